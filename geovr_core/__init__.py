@@ -1,0 +1,1 @@
+"""GeoVR without a screen: photos in, regions and verdicts out."""

@@ -1,0 +1,1 @@
+"""Arrays to arrays, with no input or output."""

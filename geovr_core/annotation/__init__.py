@@ -1,0 +1,1 @@
+"""Estimators that learn words from tagged photos, and their metrics."""

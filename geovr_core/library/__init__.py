@@ -1,0 +1,1 @@
+"""The library on disk: catalogue, pictures, features, cached results and jobs."""

@@ -1,0 +1,1 @@
+"""Where photos come from. Each source yields photo records."""

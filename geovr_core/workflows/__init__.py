@@ -1,0 +1,1 @@
+"""What users ask for, from library to answer. Pages, commands and Python share these."""
