@@ -5,6 +5,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from geovr_core.errors import GeoVRError
+
+
+class WeightsUnavailable(GeoVRError):
+    """A pretrained model's weights can be neither found nor downloaded."""
+
 
 class FeatureKind(ABC):
     """Turns pictures into the rows that a library stores, and rows into what analysis needs.
@@ -43,3 +49,8 @@ class FeatureKind(ABC):
         vectors = self.vectors(rows)
         parts = np.hstack([np.maximum(vectors, 0), np.maximum(-vectors, 0)])
         return parts / np.maximum(parts.sum(axis=1, keepdims=True), np.float32(1e-12))
+
+
+def unit_length(rows: np.ndarray) -> np.ndarray:
+    """The rows scaled to length 1. Rows of zeros stay zeros."""
+    return rows / np.maximum(np.linalg.norm(rows, axis=-1, keepdims=True), np.float32(1e-12))
