@@ -1,0 +1,174 @@
+"""The regional share of a concept, with its interval, its test and its verdict."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+import numpy as np
+
+from geovr_core.analysis import jackknife
+from geovr_core.analysis.groups import equal_voice
+from geovr_core.analysis.regions import MIN_SOURCES, Regions
+from geovr_core.analysis.shuffling import Test, permutation_test, smallest_p
+from geovr_core.analysis.sources import Unit
+from geovr_core.analysis.visits import Visits, contrasts, find_visits, pair_contrasts
+
+Verdict = Literal["regional", "no evidence", "untested", "too few photos", "one place"]
+
+LEVEL = 0.01
+ONE_PLACE = 0.9
+SHOWN_SHUFFLES = 500
+Z_95 = 1.96
+
+
+@dataclass(frozen=True)
+class Share:
+    """Lists have an entry for each region, None where that was not scored or not tested."""
+
+    verdict: Verdict
+    share: float | None = None
+    interval: tuple[float, float] | None = None
+    p_value: float | None = None
+    unit: Unit | None = None
+    reason: str | None = None  # What is missing, when there is no score or no test.
+    shuffles: int = 0
+    shuffled: list[float] = field(default_factory=list)
+    region_contrasts: list[float | None] = field(default_factory=list)
+    region_p: list[float | None] = field(default_factory=list)
+    pair_contrasts: list[list[float | None]] = field(default_factory=list)
+    pair_p: list[list[float | None]] = field(default_factory=list)
+    odd_region: int | None = None
+
+
+def regional_share(
+    vectors: np.ndarray,
+    regions: Regions,
+    sources: np.ndarray,
+    units: tuple[np.ndarray, Unit | None],
+) -> Share:
+    """Score by `sources`, and test by the independent `units` where there are enough."""
+    k = len(regions.centres)
+    if _in_one_place(regions.labels, sources):
+        return _blank("one place", k)
+    visits = find_visits(vectors, regions.labels, sources)
+    if visits is None:
+        reason = f"A score needs two regions with photos from {MIN_SOURCES} sources each."
+        return replace(_blank("too few photos", k), reason=reason)
+
+    codes, unit = units
+    by_source = np.array_equal(codes, sources)
+    tested = visits if by_source else find_visits(vectors, regions.labels, codes)
+    shares, by_region = jackknife.leave_one_out(visits)
+    result = _scored(visits, k)
+    if tested is None or smallest_p(tested) >= LEVEL:
+        interval = _interval(visits.share, jackknife.variance(shares))
+        return replace(result, interval=interval, reason=_missing(unit, codes))
+
+    test = permutation_test(tested)
+    result = _with_test(result, test, tested.scored)
+    return replace(
+        result,
+        interval=_interval(visits.share, jackknife.variance(shares)),
+        unit=unit,
+        odd_region=_odd_region(result, visits.scored, by_region),
+    )
+
+
+def q_values(p_values: Sequence[float | None]) -> list[float | None]:
+    """Benjamini-Hochberg q-values. A missing p-value stays missing and does not count."""
+    p = np.array(p_values, float)
+    order = np.argsort(p)[: np.count_nonzero(~np.isnan(p))]
+    scaled = p[order] * len(order) / np.arange(1, len(order) + 1)
+    p[order] = np.minimum.accumulate(scaled[::-1])[::-1]
+    return _listed(p)
+
+
+def _in_one_place(labels: np.ndarray, sources: np.ndarray) -> bool:
+    """A source is split among its photos, so that a traveller does not lie wholly everywhere."""
+    voices = np.bincount(labels + 1, equal_voice(sources), minlength=2)
+    return len(labels) >= MIN_SOURCES and voices[1:].max() >= ONE_PLACE * voices.sum() - 1e-9
+
+
+def _blank(verdict: Verdict, k: int) -> Share:
+    row, table = np.full(k, np.nan), np.full((k, k), np.nan)
+    return Share(
+        verdict,
+        region_contrasts=_listed(row),
+        region_p=_listed(row),
+        pair_contrasts=_listed(table),
+        pair_p=_listed(table),
+    )
+
+
+def _scored(visits: Visits, k: int) -> Share:
+    by_region = contrasts(visits.alike[None], visits.sizes[None])[1][0]
+    return replace(
+        _blank("untested", k),
+        share=visits.share,
+        region_contrasts=_per_region(by_region, visits.scored, k),
+        pair_contrasts=_per_pair(pair_contrasts(visits.alike), visits.scored, k),
+    )
+
+
+def _with_test(result: Share, test: Test, scored: np.ndarray) -> Share:
+    k = len(result.region_p)
+    return replace(
+        result,
+        verdict="regional" if test.p_value <= LEVEL else "no evidence",
+        p_value=test.p_value,
+        shuffles=len(test.shuffled),
+        shuffled=test.shuffled[:SHOWN_SHUFFLES].round(6).tolist(),
+        region_p=_per_region(test.region_p, scored, k),
+        pair_p=_per_pair(test.pair_p, scored, k),
+    )
+
+
+def _interval(share: float, variance: float) -> tuple[float, float]:
+    margin = Z_95 * variance**0.5
+    return share - margin, min(share + margin, max(share, 1.0))
+
+
+def _odd_region(result: Share, scored: np.ndarray, left_out: np.ndarray) -> int | None:
+    """The region that differs beyond chance, and clearly more than any other does."""
+    values = np.array(result.region_contrasts, float)[scored]
+    best = int(values.argmax())
+    p_value = result.region_p[scored[best]]
+    if result.verdict != "regional" or len(scored) < 3 or p_value is None or p_value > LEVEL:
+        return None
+    leads = (
+        values[best] - values[other]
+        > Z_95 * jackknife.variance(left_out[:, best] - left_out[:, other]) ** 0.5
+        for other in range(len(scored))
+        if other != best
+    )
+    return int(scored[best]) if all(leads) else None
+
+
+def _missing(unit: Unit | None, codes: np.ndarray) -> str:
+    if unit is None:
+        return "The test needs to know who took the photos, and none names its photographer."
+    if unit == "photographer":
+        return "The test needs more known photographers: about five in each of two regions."
+    if codes.max() < 0:
+        return "The test needs dates to tell one person's trips apart, and these photos have none."
+    return "The test needs more trips, a week or more apart: about five to each of two regions."
+
+
+def _per_region(values: np.ndarray, scored: np.ndarray, k: int) -> list[float | None]:
+    row = np.full(k, np.nan)
+    row[scored] = values
+    return _listed(row)
+
+
+def _per_pair(values: np.ndarray, scored: np.ndarray, k: int) -> list[list[float | None]]:
+    a, b = (scored[side] for side in np.triu_indices(len(scored), 1))
+    table = np.full((k, k), np.nan)
+    table[a, b] = table[b, a] = values
+    return _listed(table)
+
+
+def _listed(values: np.ndarray) -> list:
+    """Plain floats, with None for NaN."""
+    listed = values.astype(object)
+    listed[np.isnan(values)] = None
+    return listed.tolist()
