@@ -44,7 +44,8 @@ def _shots(planted: Planted, rng: Random) -> Iterator[_Shot]:
         people = rng.sample(range(first, first + PHOTOGRAPHERS_PER_AREA), planted.photographers)
         # Scenes and lights are dealt in turn, so that chance gives no area a look of its own.
         own, scenes = planted.scenes[place % len(planted.scenes)], cycle(planted.scenes)
-        lights, towns = cycle(rng.sample(LIGHTS, len(LIGHTS))), cycle(AREAS[area])
+        lights = cycle(rng.sample(LIGHTS, len(LIGHTS)))
+        towns = cycle((AREAS[area][0], *AREAS[area]))
         for turn, person in enumerate(people):
             scene = own if turn < planted.loyalty * len(people) else next(scenes)
             for _ in range(2 if turn < planted.repeats else 1):
@@ -73,7 +74,7 @@ def _draw(concept: str, number: int, shot: _Shot, rng: Random) -> PhotoRecord:
         taken=shot.day.replace(hour=shot.light.hour, minute=rng.randrange(60)).isoformat(),
         title=f"{title}, {shot.light.name}",
         tags=tuple(dict.fromkeys(pen.tags)),
-        license="CC0 1.0",
+        license="CC0",
         license_url="https://creativecommons.org/publicdomain/zero/1.0/",
         service=SAMPLE,
         content=encode(pen.picture()),

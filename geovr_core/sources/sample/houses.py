@@ -73,8 +73,8 @@ def cycladic(pen: Pen) -> str:
     for x, level in ((-13, tall - 9), (-3, tall - 9), (13, 6), (22, 6)):
         house.window(blue, x, level, 3.6, 5)
     for _ in range(34):
-        x, drop = rng.uniform(16, 32), rng.random() ** 2
-        house.oval(rng.choice(("#e0408c", "#f272ae")), x, wing + 1 - drop * (x - 17), 1.7)
+        along, drop = rng.uniform(16, 32), rng.random() ** 2
+        house.oval(rng.choice(("#e0408c", "#f272ae")), along, wing + 1 - drop * (along - 17), 1.7)
     pen.tag("white", "blue", "dome", "flowers")
     return "White house with a blue dome"
 

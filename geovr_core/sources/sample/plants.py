@@ -8,7 +8,7 @@ LEAF = "#3f8f5a"
 
 
 def _broadleaf(pen: Pen, colour: str, spread: float) -> None:
-    for x, y in ((-0.7 * spread, 32), (0.6 * spread, 34), (-1, 40)):
+    for x, y in ((-0.7 * spread, 32.0), (0.6 * spread, 34), (-1, 40)):
         pen.line(WOOD, 1.7, 0, 6, 0, 20, x, y)
     pen.roof(WOOD, 0, 0, 4.5, 18, 2)
     for tone, y in ((shade(colour), 32), (colour, 36), (mix(colour, WHITE, 0.25), 41)):
