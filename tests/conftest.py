@@ -1,8 +1,16 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
+
+from geovr_core import Library
+from geovr_core.sources.table import read_table
+from geovr_core.workflows.indexing import index
+from geovr_core.workflows.ingest import ingest
+from geovr_core.workflows.sample import build_sample
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")
@@ -17,3 +25,44 @@ def shared_data():
         stop = pytest.fail if os.environ.get("CI") else pytest.skip
         stop("needs the real test data in ../shared/data")
     return SHARED_DATA
+
+
+def _built_once(tmp_path_factory, name, build):
+    """One folder for all of a run's workers."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if os.environ.get("PYTEST_XDIST_WORKER") else base) / name
+    with FileLock(folder.with_suffix(".lock")):
+        if not folder.with_suffix(".done").exists():
+            build(Library(folder).store)
+            folder.with_suffix(".done").touch()
+    return Library(folder)
+
+
+@pytest.fixture(scope="session")
+def sample_library(tmp_path_factory):
+    """The drawn sample. Shared by all tests, so change only a `copy_of` it."""
+    return _built_once(tmp_path_factory, "sample", build_sample)
+
+
+@pytest.fixture(scope="session")
+def flickr_library(tmp_path_factory, shared_data):
+    """2,997 real photos in 16 concepts. Shared by all tests, so change only a `copy_of` it."""
+
+    def build(store):
+        ingest(store, read_table(shared_data / "flickr3k" / "photos.csv"))
+        index(store)
+
+    return _built_once(tmp_path_factory, "flickr", build)
+
+
+@pytest.fixture(scope="session")
+def copy_of(tmp_path_factory):
+    def copy(library):
+        folder = tmp_path_factory.mktemp("library")
+        shutil.copytree(library.store.pictures.folder, folder / "pictures")
+        library.store.catalogue.query("VACUUM INTO ?", [str(folder / "catalogue.sqlite")])
+        copied = Library(folder)
+        copied.store.catalogue.query("PRAGMA journal_mode = WAL")
+        return copied
+
+    return copy

@@ -1,0 +1,132 @@
+"""The public face of the core."""
+
+import os
+from typing import Any
+
+from geovr_core.library.concepts import Concept
+from geovr_core.library.photos import Photo
+from geovr_core.library.store import Store
+from geovr_core.progress import Progress, silent
+from geovr_core.workflows import evidence, ranking
+from geovr_core.workflows.export import PER_REGION, Dataset, checked_folder, make_dataset
+from geovr_core.workflows.indexing import index
+from geovr_core.workflows.inquiry import Inquiry, analyze, open_inquiry
+from geovr_core.workflows.result import Result
+from geovr_core.workflows.settings import Settings
+from geovr_core.workflows.transfer import TrainingAnswer, training_answer
+
+
+class Library:
+    """A folder of photos, and the questions to ask of them.
+
+    Methods that analyse take the fields of `Settings` as keywords, such as `radius_km=250`, and
+    first compute any features that are missing. Long work reports to `progress`, and runs on the
+    Dask cluster at `scheduler` if one is given.
+    """
+
+    def __init__(
+        self,
+        folder: str | os.PathLike[str] | None = None,
+        *,
+        progress: Progress = silent,
+        scheduler: str | None = None,
+    ) -> None:
+        self.store = Store(folder)
+        self.progress = progress
+        self.scheduler = scheduler
+
+    def concepts(self) -> list[Concept]:
+        return self.store.concepts.all()
+
+    def photos(self, concept: str | None = None) -> list[Photo]:
+        return self.store.photos.all(None if concept is None else self.store.concepts.get(concept))
+
+    def analyze(self, concept: str, **settings: Any) -> Result:
+        """The concept's regions, their representative photos, its scores and its verdict."""
+        return analyze(self.store, concept, self._prepared(concept, settings))
+
+    def rank(self, **settings: Any) -> list[ranking.Row]:
+        """All concepts, the most regional first."""
+        chosen = self._prepared(None, settings)
+        return ranking.rank(self.store, chosen, self.progress, self.scheduler)
+
+    def precompute(self, **settings: Any) -> int:
+        """Cache all concepts at the 144 published settings. Returns the number of concepts."""
+        chosen = self._prepared(None, settings)
+        return ranking.precompute(self.store, chosen, self.progress, self.scheduler)
+
+    def compare(
+        self, concept: str, first: int, second: int, **settings: Any
+    ) -> evidence.Comparison:
+        """What sets two regions apart. They are given by their numbers."""
+        return evidence.compare(self.inquiry(concept, **settings), first, second)
+
+    def stability(
+        self, concept: str, *, ranks: bool = False, **settings: Any
+    ) -> list[evidence.GridPoint]:
+        """The concept at the 144 published settings; with `ranks`, its place among all too."""
+        self._prepared(None if ranks else concept, settings)
+        inquiry = self.inquiry(concept, **settings)
+        points = evidence.stability(inquiry)
+        if ranks:
+            return evidence.with_ranks(inquiry, points, self.progress, self.scheduler)
+        return points
+
+    def duplicates(self, concept: str, **settings: Any) -> list[list[Photo]]:
+        """Groups of near-duplicates. The first photo of a group counts for all of it."""
+        return evidence.duplicate_groups(self.inquiry(concept, **settings))
+
+    def exclude(self, *, photo: int | str | None = None, owner: str | None = None) -> None:
+        """Leave a photo (by id or path) or a photographer out of every result."""
+        if photo is not None:
+            self.store.photos.set_standing(evidence.find_photo(self.store, photo).id, "excluded")
+        if owner is not None:
+            self.store.photos.exclude_owner(evidence.check_owner(self.store, owner))
+
+    def restore(
+        self, *, photo: int | str | None = None, owner: str | None = None, distinct: bool = False
+    ) -> None:
+        """Undo `exclude`. A `distinct` photo is never merged as a near-duplicate."""
+        if photo is not None:
+            found = evidence.find_photo(self.store, photo)
+            self.store.photos.set_standing(found.id, "distinct" if distinct else "counted")
+        if owner is not None:
+            self.store.photos.restore_owner(evidence.check_owner(self.store, owner))
+
+    def training(self, concept: str, **settings: Any) -> TrainingAnswer:
+        """Would regional training data help to recognise the concept?"""
+        return training_answer(self.store, concept, self._prepared(concept, settings))
+
+    def export(
+        self,
+        concept: str,
+        folder: str | os.PathLike[str],
+        *,
+        per_region: int | None = None,
+        any_licence: bool = False,
+        **settings: Any,
+    ) -> Dataset:
+        """Write a training set for each region: `per_region` photos, else `top`, else 100."""
+        folder = checked_folder(folder)
+        count = settings.get("top", PER_REGION) if per_region is None else per_region
+        chosen = self._prepared(concept, settings)
+        dataset = make_dataset(self.store, concept, chosen, count, any_licence)
+        dataset.write(folder)
+        return dataset
+
+    def inquiry(self, concept: str, **settings: Any) -> Inquiry:
+        """The concept's loaded study, for workflows that need more than its result."""
+        return open_inquiry(self.store, concept, self._prepared(concept, settings))
+
+    def _prepared(self, name: str | None, keywords: dict[str, Any]) -> Settings:
+        """The settings, once the features of the concept, or of all concepts, are there."""
+        settings = Settings(**keywords)
+        only = None if name is None else self.store.concepts.get(name)
+        inquiries = [
+            Inquiry(self.store, c, settings) for c in ([only] if only else self.concepts())
+        ]
+        for features in dict.fromkeys(each.features for each in inquiries if not each.complete):
+            index(
+                self.store, features, concept=only, progress=self.progress, scheduler=self.scheduler
+            )
+        return settings

@@ -1,0 +1,170 @@
+"""What lies behind a verdict: two regions compared, other settings, and merged photos."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from geovr_core.errors import GeoVRError
+from geovr_core.library.photos import Photo
+from geovr_core.library.store import Store
+from geovr_core.progress import Progress, silent
+from geovr_core.workflows.inquiry import Answer, Inquiry, headline
+from geovr_core.workflows.ranking import finish, make_row, published_grid, solve
+from geovr_core.workflows.result import Region
+from geovr_core.workflows.settings import Settings
+
+
+@dataclass(frozen=True)
+class TellingTag:
+    tag: str
+    here: int
+    """Sources that use it in this region."""
+    there: int
+
+
+@dataclass(frozen=True)
+class Side:
+    region: Region
+    photos: list[Photo]
+    """Those that most set the region apart from the other, best first."""
+    tags: list[TellingTag]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    concept: str
+    sides: tuple[Side, Side]
+    contrast: float | None
+    p_value: float | None
+    """Adjusted for the number of pairs."""
+
+    def to_json(self) -> dict[str, Any]:
+        return vars(self) | {
+            "sides": [
+                {
+                    "number": side.region.number,
+                    "name": side.region.name,
+                    "photos": [photo.to_json() for photo in side.photos],
+                    "tags": [vars(tag) for tag in side.tags],
+                }
+                for side in self.sides
+            ]
+        }
+
+
+@dataclass(frozen=True)
+class GridPoint:
+    """A concept at one of the 144 published settings."""
+
+    radius_km: float
+    alpha: float
+    top: int
+    verdict: str
+    regional_share: float | None
+    p_value: float | None
+    visual_regionality: float | None
+    kept: float | None
+    """The share of the chosen settings' representatives that are representatives here too."""
+    rank: int | None = None
+    """Its place among the library's concepts, where asked for."""
+
+
+def compare(inquiry: Inquiry, first: int, second: int, most: int = 12) -> Comparison:
+    """Two regions, by their numbers, and the `most` photos and tags that set each apart."""
+    from geovr_core.analysis.study import telling_tags
+
+    result, study = inquiry.result(), inquiry.study
+    count = len(result.regions)
+    if first == second or not (1 <= first <= count and 1 <= second <= count):
+        raise GeoVRError(f"Give two different regions. {result.concept!r} has {count} of them.")
+    a, b = first - 1, second - 1
+    regions = study.regions(inquiry.resolved())
+    inside = np.flatnonzero(np.isin(regions.labels, [a, b]))
+    tags = {photo.id: photo.tags for photo in inquiry.store.photos.get(study.ids[inside])}
+    counts = telling_tags(
+        [tags.get(photo_id, ()) for photo_id in study.ids[inside]],
+        study.study.sources[inside],
+        regions.labels[inside],
+        a,
+        b,
+    )
+    left, right = (
+        Side(
+            result.regions[region],
+            inquiry.store.photos.get(study.ids[order[:most]]),
+            [TellingTag(*row) for row in counted[:most]],
+        )
+        for region, order, counted in zip(
+            (a, b), study.study.telling_photos(regions, a, b), counts, strict=True
+        )
+    )
+    pair = result.pair_contrasts[a][b], result.pair_p_values[a][b]
+    return Comparison(result.concept, (left, right), *pair)
+
+
+def stability(inquiry: Inquiry) -> list[GridPoint]:
+    """The concept over the published grid."""
+    grid = published_grid(inquiry.settings)
+    (_, chosen), _ = inquiry.answer()
+    return [
+        _grid_point(settings, answer, chosen["tops"])
+        for settings, answer in zip(grid, inquiry.answers(grid), strict=True)
+    ]
+
+
+def with_ranks(
+    inquiry: Inquiry,
+    points: Sequence[GridPoint],
+    progress: Progress = silent,
+    scheduler: str | None = None,
+) -> list[GridPoint]:
+    """Adds its place in the ranking at each setting, which takes every concept's whole grid."""
+    store, grid = inquiry.store, published_grid(inquiry.settings)
+    rivals = [concept for concept in store.concepts.all() if concept.drawn == inquiry.concept.drawn]
+    tables: list[list[Any]] = [[] for _ in grid]
+    for done, (concept, answers) in enumerate(solve(store, rivals, grid, scheduler), 1):
+        for table, answer in zip(tables, answers, strict=True):
+            table.append(replace(make_row(concept, answer), strip=[]))
+        progress("Ranking at every setting", done, len(rivals))
+    places = (
+        [row.concept for row in finish(table, settings)].index(inquiry.concept.name) + 1
+        for table, settings in zip(tables, grid, strict=True)
+    )
+    return [
+        replace(point, rank=None if point.regional_share is None else place)
+        for point, place in zip(points, places, strict=True)
+    ]
+
+
+def duplicate_groups(inquiry: Inquiry) -> list[list[Photo]]:
+    """Largest first. The first photo of a group counts for all of it."""
+    return [inquiry.store.photos.get(group) for group in inquiry.study.selection.duplicates]
+
+
+def find_photo(store: Store, photo: int | str) -> Photo:
+    """By its id or its path."""
+    found = store.photos.get([photo]) if isinstance(photo, int) else [store.photos.find(photo)]
+    if not found or found[0] is None:
+        raise GeoVRError(f"There is no photo {photo!r}. `geovr photos` lists ids and paths.")
+    return found[0]
+
+
+def check_owner(store: Store, owner: str) -> str:
+    if not store.catalogue.value("SELECT 1 FROM photos WHERE owner = ? LIMIT 1", [owner]):
+        raise GeoVRError(f"No photo has the photographer {owner!r}. `geovr photos` lists them.")
+    return owner
+
+
+def _grid_point(settings: Settings, answer: Answer, chosen: list[list[int]]) -> GridPoint:
+    figures = headline(answer)
+    wanted = {photo for top in chosen for photo in top[: settings.top]}
+    found = {photo for top in answer[1]["tops"] for photo in top}
+    return GridPoint(
+        settings.radius_km,
+        settings.alpha,
+        settings.top,
+        *(figures[name] for name in ("verdict", "regional_share", "p_value", "visual_regionality")),
+        kept=len(wanted & found) / len(wanted) if wanted else None,
+    )

@@ -1,0 +1,3 @@
+from geovr_ui.cli import main
+
+main()
