@@ -28,9 +28,10 @@ def shared_data():
 
 
 def _built_once(tmp_path_factory, name, build):
-    """One folder for all of a run's workers."""
+    """One folder for all of a run's workers. GEOVR_TEST_LIBRARIES keeps it between runs."""
     base = tmp_path_factory.getbasetemp()
-    folder = (base.parent if os.environ.get("PYTEST_XDIST_WORKER") else base) / name
+    base = base.parent if os.environ.get("PYTEST_XDIST_WORKER") else base
+    folder = Path(os.environ.get("GEOVR_TEST_LIBRARIES", base)) / name
     with FileLock(folder.with_suffix(".lock")):
         if not folder.with_suffix(".done").exists():
             build(Library(folder).store)
