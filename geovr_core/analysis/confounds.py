@@ -4,7 +4,7 @@ import numpy as np
 
 from geovr_core.analysis.groups import group_codes
 from geovr_core.analysis.share import LEVEL
-from geovr_core.analysis.shuffling import permutation_test
+from geovr_core.analysis.shuffling import shuffle_share
 from geovr_core.analysis.visits import find_visits
 
 ENOUGH_TO_MATTER = 0.1
@@ -30,4 +30,4 @@ def regions_differ(vectors: np.ndarray, labels: np.ndarray, sources: np.ndarray)
     visits = find_visits(vectors, labels, sources)
     if visits is None or visits.share < ENOUGH_TO_MATTER:
         return False
-    return permutation_test(visits, SHUFFLES).p_value <= LEVEL
+    return shuffle_share(visits, SHUFFLES)[0] <= LEVEL

@@ -2,9 +2,7 @@
 
 import numpy as np
 
-from geovr_core.analysis.visits import Visits, contrasts
-
-TABLE_CELLS = 2**20
+from geovr_core.analysis.visits import Visits, contrasts, stack_size
 
 
 def leave_one_out(visits: Visits) -> tuple[np.ndarray, np.ndarray]:
@@ -24,7 +22,7 @@ def leave_one_out(visits: Visits) -> tuple[np.ndarray, np.ndarray]:
     links[:, second[apart], visits.region[first[apart]]] -= own[:, apart]
 
     found = []
-    batch = max(1, TABLE_CELLS // k**2)
+    batch = stack_size(k)
     for start in range(0, sources, batch):
         leaving = np.flatnonzero((visits.source >= start) & (visits.source < start + batch))
         source, region = visits.source[leaving] - start, visits.region[leaving]

@@ -9,7 +9,7 @@ import numpy as np
 from geovr_core.analysis import jackknife
 from geovr_core.analysis.groups import equal_voice
 from geovr_core.analysis.regions import MIN_SOURCES, Regions
-from geovr_core.analysis.shuffling import Test, permutation_test, smallest_p
+from geovr_core.analysis.shuffling import shuffle_parts, shuffle_share, smallest_p
 from geovr_core.analysis.sources import Unit
 from geovr_core.analysis.visits import Visits, contrasts, find_visits, pair_contrasts
 
@@ -64,8 +64,7 @@ def regional_share(
         interval = _interval(visits.share, jackknife.variance(shares))
         return replace(result, interval=interval, reason=_missing(unit, codes))
 
-    test = permutation_test(tested)
-    result = _with_test(result, test, tested.scored)
+    result = _with_test(result, tested)
     return replace(
         result,
         interval=_interval(visits.share, jackknife.variance(shares)),
@@ -110,16 +109,18 @@ def _scored(visits: Visits, k: int) -> Share:
     )
 
 
-def _with_test(result: Share, test: Test, scored: np.ndarray) -> Share:
+def _with_test(result: Share, visits: Visits) -> Share:
+    p_value, shuffled = shuffle_share(visits)
+    region_p, pair_p = shuffle_parts(visits)
     k = len(result.region_p)
     return replace(
         result,
-        verdict="regional" if test.p_value <= LEVEL else "no evidence",
-        p_value=test.p_value,
-        shuffles=len(test.shuffled),
-        shuffled=test.shuffled[:SHOWN_SHUFFLES].round(6).tolist(),
-        region_p=_per_region(test.region_p, scored, k),
-        pair_p=_per_pair(test.pair_p, scored, k),
+        verdict="regional" if p_value <= LEVEL else "no evidence",
+        p_value=p_value,
+        shuffles=len(shuffled),
+        shuffled=shuffled[:SHOWN_SHUFFLES].round(6).tolist(),
+        region_p=_per_region(region_p, visits.scored, k),
+        pair_p=_per_pair(pair_p, visits.scored, k),
     )
 
 

@@ -10,6 +10,8 @@ from geovr_core.analysis.groups import group_codes, group_sums, one_of_each
 from geovr_core.analysis.regions import MIN_SOURCES, count_sources
 
 SIZE_CLASSES = (2, 4)  # Visits of 1, of 2 or 3, and of 4 or more photos.
+# Photos that all look the same have no variation to share out: their contrast is 0, not 0 / 0.
+NO_SPREAD = 1e-3
 
 
 @dataclass(frozen=True)
@@ -120,11 +122,12 @@ def pair_contrasts(alike: np.ndarray) -> np.ndarray:
     """The same contrast for each pair of regions, in the order of `np.triu_indices(k, 1)`."""
     a, b = np.triu_indices(alike.shape[-1], 1)
     within, between = np.diagonal(alike, axis1=-2, axis2=-1), alike[..., a, b]
-    return ((within[..., a] + within[..., b]) / 2 - between) / np.maximum(1 - between, _NO_SPREAD)
+    return ((within[..., a] + within[..., b]) / 2 - between) / np.maximum(1 - between, NO_SPREAD)
 
 
-# Photos that all look the same have no variation to share out: their contrast is 0, not 0 / 0.
-_NO_SPREAD = 1e-3
+def stack_size(regions: int) -> int:
+    """How many tables to work on at once, so that many regions need no more memory than few."""
+    return max(1, 2**20 // regions**2)
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
@@ -139,7 +142,7 @@ def _contrasts(
                 gap = (alike[t, a, a] + alike[t, b, b]) / 2 - alike[t, a, b]
                 if a != b and gap == gap:
                     gaps += sizes[t, b] * gap
-                    spread += sizes[t, b] * max(1 - alike[t, a, b], _NO_SPREAD)
+                    spread += sizes[t, b] * max(1 - alike[t, a, b], NO_SPREAD)
             by_region[t, a] = gaps / spread
             all_gaps += sizes[t, a] * gaps
             all_spread += sizes[t, a] * spread

@@ -10,7 +10,8 @@ import numpy as np
 from geovr_core.analysis.graph import Graph
 
 MAX_ALPHA = 0.99
-TOLERANCE = 1e-6
+TOLERANCE = 2e-5
+ROUNDING = 1e-6
 MAX_TERMS = 200
 _TINY = 1e-30
 
@@ -48,7 +49,7 @@ class Walk:
             fresh = image - own[:, None] * term - coupling.astype(np.float32)[:, None] * previous
             pivot = 1 - MAX_ALPHA * own - (MAX_ALPHA * coupling) ** 2 / pivot
             coupling = np.sqrt(np.vecdot(fresh, fresh))
-            coupling[coupling < TOLERANCE] = 0  # The series has ended: the rest is rounding.
+            coupling[coupling < ROUNDING] = 0  # The series has ended: the rest is rounding.
             error = error * MAX_ALPHA * coupling / np.abs(pivot)
             previous, term = term, fresh / np.where(coupling > 0, coupling, np.inf)[:, None]
             images.append(image)
