@@ -18,10 +18,11 @@ def needs_sample(store: Store) -> bool:
 
 
 def build_sample(store: Store, progress: Progress = silent) -> None:
-    from geovr_core.sources.sample import sample_records, sample_size
+    """Draws what is missing."""
+    from geovr_core.sources.sample import PLANTED, sample_records, sample_size
 
     with store.lock("sample"):
-        if store.catalogue.meta(_STATE) != "built":
+        if store.catalogue.meta(_STATE) != "built" or not all(map(store.concepts.find, PLANTED)):
             store.catalogue.set_meta(_STATE, "building")
             ingest(store, sample_records(), progress, sample_size())
             store.catalogue.set_meta(_STATE, "built")

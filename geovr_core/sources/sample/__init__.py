@@ -1,6 +1,6 @@
 """The sample: drawn pictures at real places, with a planted truth for each concept."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 from itertools import cycle
 from random import Random
@@ -25,11 +25,13 @@ class _Shot(NamedTuple):
     day: datetime
 
 
-def sample_records(seed: int = 0) -> Iterator[PhotoRecord]:
+def sample_records(
+    seed: int = 0, concepts: Iterable[str] = tuple(PLANTED)
+) -> Iterator[PhotoRecord]:
     """Draws the sample, one picture at a time. A seed always gives the same pictures."""
-    for concept, planted in PLANTED.items():
+    for concept in concepts:
         rng = Random(f"{concept} {seed}")
-        for number, shot in enumerate(list(_shots(planted, rng)), 1):
+        for number, shot in enumerate(list(_shots(PLANTED[concept], rng)), 1):
             yield _draw(concept, number, shot, rng)
 
 
