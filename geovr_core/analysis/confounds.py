@@ -30,4 +30,4 @@ def regions_differ(vectors: np.ndarray, labels: np.ndarray, sources: np.ndarray)
     visits = find_visits(vectors, labels, sources)
     if visits is None or visits.share < ENOUGH_TO_MATTER:
         return False
-    return shuffle_share(visits, SHUFFLES)[0] <= LEVEL
+    return shuffle_share(visits, SHUFFLES).p_value <= LEVEL

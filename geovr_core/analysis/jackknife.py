@@ -1,8 +1,35 @@
-"""The contrasts with each source left out in turn."""
+"""How sure the contrasts are, from their values with each source left out in turn."""
 
 import numpy as np
 
 from geovr_core.analysis.visits import Visits, contrasts, stack_size
+
+Z_95 = 1.96
+
+
+class Jackknife:
+    def __init__(self, visits: Visits) -> None:
+        self._visits = visits
+        self._shares, self._by_region = leave_one_out(visits)
+
+    def interval(self, chance_variance: float = 0) -> tuple[float, float]:
+        """The share's 95% interval.
+
+        The jackknife counts the noise of a mean over pairs twice (Efron and Stein). That noise is
+        the variance of the shuffled shares, so where it is known it is taken out once.
+        """
+        whole = float(_variance(self._shares))
+        margin = Z_95 * min(whole, max(whole - chance_variance, chance_variance)) ** 0.5
+        share = self._visits.share
+        return share - margin, min(share + margin, max(share, 1.0))
+
+    def clear_leader(self) -> int | None:
+        """Of three or more regions, one whose contrast exceeds each other's beyond its error."""
+        values = self._visits.region_contrasts
+        best = int(values.argmax())
+        errors = np.sqrt(_variance(self._by_region[:, [best]] - self._by_region))
+        outdone = np.count_nonzero(values[best] - values > Z_95 * errors)
+        return best if len(values) >= 3 and outdone == len(values) - 1 else None
 
 
 def leave_one_out(visits: Visits) -> tuple[np.ndarray, np.ndarray]:
@@ -36,6 +63,5 @@ def leave_one_out(visits: Visits) -> tuple[np.ndarray, np.ndarray]:
     return np.concatenate(shares), np.concatenate(by_region)
 
 
-def variance(left_out: np.ndarray) -> float:
-    """The jackknife's estimate, from a statistic's values with each source left out."""
-    return float((len(left_out) - 1) * left_out.var())
+def _variance(left_out: np.ndarray) -> np.ndarray:
+    return (len(left_out) - 1) * left_out.var(axis=0)

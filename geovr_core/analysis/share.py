@@ -6,19 +6,18 @@ from typing import Literal
 
 import numpy as np
 
-from geovr_core.analysis import jackknife
 from geovr_core.analysis.groups import equal_voice
+from geovr_core.analysis.jackknife import Jackknife
 from geovr_core.analysis.regions import MIN_SOURCES, Regions
 from geovr_core.analysis.shuffling import shuffle_parts, shuffle_share, smallest_p
 from geovr_core.analysis.sources import Unit
-from geovr_core.analysis.visits import Visits, contrasts, find_visits, pair_contrasts
+from geovr_core.analysis.visits import Visits, find_visits, pair_contrasts
 
 Verdict = Literal["regional", "no evidence", "untested", "too few photos", "one place"]
 
 LEVEL = 0.01
 ONE_PLACE = 0.9
 SHOWN_SHUFFLES = 500
-Z_95 = 1.96
 
 
 @dataclass(frozen=True)
@@ -38,6 +37,8 @@ class Share:
     pair_contrasts: list[list[float | None]] = field(default_factory=list)
     pair_p: list[list[float | None]] = field(default_factory=list)
     odd_region: int | None = None
+    # What `shuffled` is to be compared with: the share among the units that the test used.
+    tested_share: float | None = None
 
 
 def regional_share(
@@ -58,18 +59,31 @@ def regional_share(
     codes, unit = units
     by_source = np.array_equal(codes, sources)
     tested = visits if by_source else find_visits(vectors, regions.labels, codes)
-    shares, by_region = jackknife.leave_one_out(visits)
     result = _scored(visits, k)
     if tested is None or smallest_p(tested) >= LEVEL:
-        interval = _interval(visits.share, jackknife.variance(shares))
-        return replace(result, interval=interval, reason=_missing(unit, codes))
+        return replace(result, interval=Jackknife(visits).interval(), reason=_missing(unit, codes))
 
-    result = _with_test(result, tested)
+    test, jackknife = shuffle_share(tested), Jackknife(tested)
+    low, high = jackknife.interval(float(test.shares.var()))
+    if not by_source:
+        # Days of one trip look alike, which inflates their share. The interval admits both.
+        ends = (low, high, *Jackknife(visits).interval())
+        low, high = min(ends), max(ends)
+    region_p, pair_p = shuffle_parts(tested)
+    regional, leader = test.p_value <= LEVEL, jackknife.clear_leader()
+    odd = regional and leader is not None and region_p[leader] <= LEVEL
     return replace(
         result,
-        interval=_interval(visits.share, jackknife.variance(shares)),
+        verdict="regional" if regional else "no evidence",
+        interval=(low, high),
+        p_value=test.p_value,
         unit=unit,
-        odd_region=_odd_region(result, visits.scored, by_region),
+        shuffles=len(test.shares),
+        shuffled=test.shares[:SHOWN_SHUFFLES].round(6).tolist(),
+        tested_share=test.observed,
+        region_p=_per_region(region_p, tested.scored, k),
+        pair_p=_per_pair(pair_p, tested.scored, k),
+        odd_region=int(tested.scored[leader]) if odd else None,
     )
 
 
@@ -100,49 +114,12 @@ def _blank(verdict: Verdict, k: int) -> Share:
 
 
 def _scored(visits: Visits, k: int) -> Share:
-    by_region = contrasts(visits.alike[None], visits.sizes[None])[1][0]
     return replace(
         _blank("untested", k),
         share=visits.share,
-        region_contrasts=_per_region(by_region, visits.scored, k),
+        region_contrasts=_per_region(visits.region_contrasts, visits.scored, k),
         pair_contrasts=_per_pair(pair_contrasts(visits.alike), visits.scored, k),
     )
-
-
-def _with_test(result: Share, visits: Visits) -> Share:
-    p_value, shuffled = shuffle_share(visits)
-    region_p, pair_p = shuffle_parts(visits)
-    k = len(result.region_p)
-    return replace(
-        result,
-        verdict="regional" if p_value <= LEVEL else "no evidence",
-        p_value=p_value,
-        shuffles=len(shuffled),
-        shuffled=shuffled[:SHOWN_SHUFFLES].round(6).tolist(),
-        region_p=_per_region(region_p, visits.scored, k),
-        pair_p=_per_pair(pair_p, visits.scored, k),
-    )
-
-
-def _interval(share: float, variance: float) -> tuple[float, float]:
-    margin = Z_95 * variance**0.5
-    return share - margin, min(share + margin, max(share, 1.0))
-
-
-def _odd_region(result: Share, scored: np.ndarray, left_out: np.ndarray) -> int | None:
-    """The region that differs beyond chance, and clearly more than any other does."""
-    values = np.array(result.region_contrasts, float)[scored]
-    best = int(values.argmax())
-    p_value = result.region_p[scored[best]]
-    if result.verdict != "regional" or len(scored) < 3 or p_value is None or p_value > LEVEL:
-        return None
-    leads = (
-        values[best] - values[other]
-        > Z_95 * jackknife.variance(left_out[:, best] - left_out[:, other]) ** 0.5
-        for other in range(len(scored))
-        if other != best
-    )
-    return int(scored[best]) if all(leads) else None
 
 
 def _missing(unit: Unit | None, codes: np.ndarray) -> str:

@@ -1,6 +1,7 @@
 """The permutation test: visits trade regions with visits of like size."""
 
 from math import lgamma
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,8 +18,14 @@ MAX_VISITS = 2_500
 _TIE = 1e-6
 
 
-def shuffle_share(visits: Visits, max_shuffles: int = MAX_SHUFFLES) -> tuple[float, np.ndarray]:
-    """The share's p-value, and the share after each shuffle.
+class Shuffled(NamedTuple):
+    p_value: float
+    observed: float
+    shares: np.ndarray  # The share after each shuffle.
+
+
+def shuffle_share(visits: Visits, max_shuffles: int = MAX_SHUFFLES) -> Shuffled:
+    """Test the share.
 
     One-sided, against the null that a visit's look does not depend on its region. It stops once
     chance has matched the share often enough to fix the p-value.
@@ -28,7 +35,7 @@ def shuffle_share(visits: Visits, max_shuffles: int = MAX_SHUFFLES) -> tuple[flo
     while len(shares) <= max_shuffles and matches <= ENOUGH_MATCHES:
         shares = np.append(shares, dealer.shares(min(ROUND, max_shuffles + 1 - len(shares))))
         matches = int(np.count_nonzero(shares >= shares[0] - _TIE))  # The observed one counts.
-    return matches / len(shares), shares[1:]
+    return Shuffled(matches / len(shares), float(shares[0]), shares[1:])
 
 
 def shuffle_parts(visits: Visits) -> tuple[np.ndarray, np.ndarray]:

@@ -70,6 +70,10 @@ class Visits:
     def share(self) -> float:
         return float(contrasts(self.alike[None], self.sizes[None])[0][0])
 
+    @cached_property
+    def region_contrasts(self) -> np.ndarray:
+        return contrasts(self.alike[None], self.sizes[None])[1][0]
+
     def take(self, kept: np.ndarray) -> "Visits":
         return Visits(
             self.vectors[kept],
