@@ -5,7 +5,13 @@ import pkgutil
 from functools import cache
 
 from geovr_core.errors import GeoVRError
-from geovr_core.sources.services._errors import BadKey, ServiceError, Unreachable
+from geovr_core.sources.services._errors import (
+    BadKey,
+    ServiceError,
+    Temporary,
+    Throttled,
+    Unreachable,
+)
 from geovr_core.sources.services._service import Hit, Query, Service
 
 __all__ = [
@@ -15,6 +21,8 @@ __all__ = [
     "Query",
     "Service",
     "ServiceError",
+    "Temporary",
+    "Throttled",
     "Unreachable",
     "service_named",
     "services",

@@ -20,17 +20,6 @@ LONGEST_RETRY_AFTER = 900
 MINUTE, HOUR, DAY = 60, 3600, 86400
 
 
-class Clock:
-    """Real time."""
-
-    def now(self) -> float:
-        return time.monotonic()
-
-    def nap(self, seconds: float) -> None:
-        """Sleep for `seconds`, or for less so that a cancellation is noticed."""
-        time.sleep(min(seconds, 0.25))
-
-
 @dataclass(frozen=True)
 class Rate:
     """At most `amount` calls or bytes in any stretch of `seconds`."""
@@ -72,21 +61,24 @@ class _Window:
 class Pace:
     """Runs requests under a service's rules, and tries again after temporary trouble."""
 
-    def __init__(self, label: str, rules: Rules, clock: Clock) -> None:
-        self._label, self._rules, self._clock = label, rules, clock
+    def __init__(self, label: str, rules: Rules) -> None:
+        self._label, self._rules = label, rules
         self._calls = [_Window(rate) for rate in rules.calls]
         self._volume = [_Window(rate) for rate in rules.volume]
         self._slots = threading.Semaphore(rules.at_once)
         self._lock = threading.RLock()
         self._free_at = self._barred_until = -math.inf
 
-    def run(self, request: Callable[[], T], waiting: Waiting) -> T:
+    def run(self, request: Callable[[], T], waiting: Waiting, *, dispensable: bool = False) -> T:
+        """A dispensable request gets only a second try, unless the service asks for patience."""
         with self._slots:
             for tried in count(1):
                 self._wait(waiting)
                 try:
                     return self._metered(request)
                 except ServiceError as error:
+                    if dispensable and not isinstance(error, Throttled):
+                        error.tries = min(error.tries, 2)
                     self._back_off(error, tried)
                     if tried >= error.tries:
                         raise
@@ -96,16 +88,16 @@ class Pace:
         self._spend(self._volume, size)
 
     def _metered(self, request: Callable[[], T]) -> T:
-        started = self._clock.now()
+        started = time.monotonic()
         try:
             return request()
         finally:
             self._spend(self._calls, 1)
-            if self._clock.now() - started > self._rules.slow_call:
-                self._hold(self._clock.now() + self._rules.rest_after_slow_call)
+            if time.monotonic() - started > self._rules.slow_call:
+                self._hold(time.monotonic() + self._rules.rest_after_slow_call)
 
     def _back_off(self, error: ServiceError, tried: int) -> None:
-        now = self._clock.now()
+        now = time.monotonic()
         if error.retry_after is None:
             if tried < error.tries or isinstance(error, Throttled):
                 self._hold(now + error.first_pause * 2 ** (tried - 1))
@@ -115,17 +107,17 @@ class Pace:
             self._hold(now + error.retry_after)
 
     def _wait(self, waiting: Waiting) -> None:
-        while (left := self._free_at - self._clock.now()) > 0:
+        while (left := self._free_at - time.monotonic()) > 0:
             waiting(left)
-            self._clock.nap(left)
-        if (left := self._barred_until - self._clock.now()) > 0:
+            time.sleep(min(left, 0.25))
+        if (left := self._barred_until - time.monotonic()) > 0:
             minutes = math.ceil(left / MINUTE)
             raise Throttled(f"{self._label} asks for a pause of {minutes} min. Try again after it.")
 
     def _spend(self, windows: list[_Window], amount: int) -> None:
         with self._lock:
             for window in windows:
-                self._hold(window.spend(amount, self._clock.now()))
+                self._hold(window.spend(amount, time.monotonic()))
 
     def _hold(self, until: float) -> None:
         with self._lock:

@@ -3,7 +3,7 @@
 import json
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, ClassVar, Protocol
@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 from geovr_core.sources.licences import is_open
 from geovr_core.sources.record import PhotoRecord, Skipped
 from geovr_core.sources.services._errors import Dropped, ServiceError, Temporary
-from geovr_core.sources.services._pace import Clock, Pace, Rules, Waiting
+from geovr_core.sources.services._pace import Pace, Rules, Waiting
 
 Json = dict[str, Any]
 
@@ -20,7 +20,6 @@ LARGEST_REPLY_MB = 64
 LARGEST_PICTURE_MB = 20
 
 _MISSHAPEN = (LookupError, TypeError, ValueError, AttributeError)
-_REAL_TIME = Clock()
 
 
 @dataclass(frozen=True)
@@ -72,9 +71,7 @@ class Service(ABC):
     photos_per_page: ClassVar[int | None] = None
     """Its terms allow a page no more of its photos than this."""
 
-    def __init__(
-        self, waiting: Waiting = lambda left: None, clock: Clock = _REAL_TIME, timeout: float = 20
-    ) -> None:
+    def __init__(self, waiting: Waiting = lambda left: None, timeout: float = 20) -> None:
         from geovr_core.sources.services._http import BoundedSession, Bounds
 
         self.address = self._configured_address()
@@ -84,8 +81,8 @@ class Service(ABC):
         self._images = BoundedSession(
             self.label, Bounds(self.address, self.image_hosts, LARGEST_PICTURE_MB, timeout)
         )
-        self._api_pace = _shared_pace(self.address, self.label, self.api_rules, clock)
-        self._image_pace = _shared_pace(self.address, self.label, self.image_rules, clock)
+        self._api_pace = _shared_pace(self.address, self.label, self.api_rules)
+        self._image_pace = _shared_pace(self.address, self.label, self.image_rules)
         self._waiting = waiting
         self._replies: Replies | None = None
         self._calls_left: int | None = None
@@ -95,6 +92,11 @@ class Service(ABC):
     @classmethod
     def missing_key(cls) -> str | None:
         """How to give the service its key, if it needs one and has none."""
+        return None
+
+    @classmethod
+    def speed_tip(cls) -> str | None:
+        """How to get a higher rate limit, if the user can."""
         return None
 
     @abstractmethod
@@ -131,7 +133,9 @@ class Service(ABC):
             self._replies[question] = reply
         return reply
 
-    def search(self, query: Query, replies: Replies | None = None) -> Iterator[Hit | Skipped]:
+    def search(
+        self, query: Query, replies: Replies | None = None
+    ) -> Generator[Hit | Skipped, None, None]:
         """Each result once. A page is fetched only when the one before it is used up."""
         self._replies, self._calls_left, self.notes = replies, self.call_budget, []
         seen = set()
@@ -156,7 +160,8 @@ class Service(ABC):
             self._image_pace.received(len(content))
             return content
 
-        return replace(hit.record, content=self._image_pace.run(fetch, self._waiting))
+        content = self._image_pace.run(fetch, self._waiting, dispensable=True)
+        return replace(hit.record, content=content)
 
     def close(self) -> None:
         self.session.close()
@@ -193,6 +198,6 @@ class Service(ABC):
 
 
 @cache
-def _shared_pace(address: str, label: str, rules: Rules, clock: Clock) -> Pace:
+def _shared_pace(address: str, label: str, rules: Rules) -> Pace:
     """The limits bind the process, however many clients it makes."""
-    return Pace(label, rules, clock)
+    return Pace(label, rules)

@@ -49,12 +49,17 @@ class Commons(Service):
     call_budget = 250
 
     def __init__(self, *args: Any, **options: Any) -> None:
-        # Wikimedia gives twenty times the calls to those who say how to reach them.
-        per_minute = 200 if os.environ.get("GEOVR_CONTACT", "").strip() else 10
+        per_minute = 10 if self.speed_tip() else 200
         self.api_rules = Rules(
             calls=(Rate(1, 0.25), Rate(per_minute, MINUTE)), slow_call=1, rest_after_slow_call=5
         )
         super().__init__(*args, **options)
+
+    @classmethod
+    def speed_tip(cls) -> str | None:
+        if os.environ.get("GEOVR_CONTACT", "").strip():
+            return None
+        return "Wikimedia allows faster searches once GEOVR_CONTACT holds your email address."
 
     def request(self, endpoint: str, parameters: Json) -> Json:
         reply = super().request(endpoint, parameters)

@@ -55,9 +55,9 @@ class Flickr(Service):
         if advice := self.missing_key():
             raise BadKey(advice)
         super().__init__(*args, **options)
-        # At DEBUG level these two write the key into the log.
-        for signer in ("oauthlib", "requests_oauthlib"):
-            logging.getLogger(signer).setLevel(logging.INFO)
+        # At DEBUG level these write the key into the log.
+        for library in ("flickrapi.core", "oauthlib", "requests_oauthlib"):
+            logging.getLogger(library).setLevel(logging.INFO)
         key, secret = (os.environ.get(name, "").strip() for name in (KEY_VARIABLE, SECRET_VARIABLE))
         self._api = FlickrAPI(key, secret, format="parsed-json", store_token=False)
         self._api.REST_URL = self.address

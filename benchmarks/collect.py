@@ -1,0 +1,56 @@
+"""What collecting adds to the time that the downloads alone take, against a local server.
+
+python -m benchmarks.collect [PHOTOS]
+"""
+
+import os
+import sys
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import requests
+
+from benchmarks.flickr3k import FOLDER
+from geovr_core import Library
+from geovr_core.sources.services.commons import Commons
+from geovr_core.workflows.indexing import index
+from tests.services.mock_service import MockService, Shot
+
+SECONDS_PER_DOWNLOAD = 0.05
+
+
+def timed(work):
+    started = time.perf_counter()
+    work()
+    return time.perf_counter() - started
+
+
+def main(count: int) -> None:
+    files = sorted((FOLDER / "images").iterdir())[:count]
+    with MockService() as server, tempfile.TemporaryDirectory() as folder:
+        os.environ.update(server.environment)
+        server.shots = [
+            Shot(number, owner=str(number), content=file.read_bytes())
+            for number, file in enumerate(files, 1)
+        ]
+        server.delay = SECONDS_PER_DOWNLOAD
+        urls = [f"{server.url}/img/{shot.id}/medium.jpg" for shot in server.shots]
+        with ThreadPoolExecutor(Commons.image_rules.at_once) as pool:
+            bare = timed(lambda: list(pool.map(requests.get, urls)))
+        apart, together = Library(f"{folder}/apart"), Library(f"{folder}/together")
+        stored = timed(lambda: apart.collect("house", limit=count, index=False))
+        indexed = stored + timed(lambda: index(apart.store))
+        overlapped = timed(lambda: together.collect("house", limit=count))
+    print(f"{len(files)} photos, {SECONDS_PER_DOWNLOAD * 1000:.0f} ms a download")
+    for label, seconds in (
+        ("bare downloads", bare),
+        ("collect, no features", stored),
+        ("collect, then features", indexed),
+        ("collect with features", overlapped),
+    ):
+        print(f"{label:24}{seconds:6.1f} s  {seconds / bare:.2f}×")
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if len(sys.argv) > 1 else 300)
