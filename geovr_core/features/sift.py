@@ -1,19 +1,43 @@
 """SIFT (Lowe 2004) as a bag of features: how often each of 500 kinds of small detail occurs."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
 from geovr_core.features.kind import FeatureKind, unit_length
 
 WORDS, DESCRIPTOR = 500, 128
-BATCH, STEPS = 4096, 50
+SAMPLE_SIZES = [20_000] * 15 + [50_000] * 4 + [150_000]
+"""Early steps need few descriptors. These end as near the data as far more mini-batches do."""
+BLOCK = 512
 
 
-def nearest_words(descriptors: np.ndarray, codebook: np.ndarray) -> np.ndarray:
-    closeness = descriptors.astype(np.float32) @ codebook.T
-    closeness -= np.square(codebook).sum(axis=1) / 2
-    return closeness.argmax(axis=1)
+def _nearest_words(descriptors: np.ndarray, codebook: np.ndarray) -> np.ndarray:
+    words, offsets = np.empty(len(descriptors), np.intp), np.square(codebook).sum(axis=1) / 2
+    for start in range(0, len(descriptors), BLOCK):
+        closeness = descriptors[start : start + BLOCK].astype(np.float32) @ codebook.T
+        closeness -= offsets
+        words[start : start + BLOCK] = closeness.argmax(axis=1)
+    return words
+
+
+def _move_to_means(codebook: np.ndarray, descriptors: np.ndarray) -> None:
+    from scipy.sparse import csr_array
+
+    count, words = len(descriptors), _nearest_words(descriptors, codebook)
+    members = csr_array((np.ones(count, np.float32), (words, np.arange(count))), (WORDS, count))
+    sizes = members.sum(axis=1)[:, None]
+    np.divide(members @ descriptors, sizes, out=codebook, where=sizes > 0)
+
+
+@cache
+def _keep_freed_memory() -> None:
+    """Once it has seen a block this large freed, glibc keeps OpenCV's pyramids between pictures.
+
+    Mapping them afresh took a third of SIFT's time. Other allocators ignore this.
+    """
+    np.empty(31 * 2**20, np.uint8)
 
 
 class Sift(FeatureKind):
@@ -26,33 +50,37 @@ class Sift(FeatureKind):
     def describe(self, picture: np.ndarray) -> np.ndarray:
         import cv2
 
+        _keep_freed_memory()
         grey = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY)
         _, found = cv2.SIFT.create().detectAndCompute(grey, None)
         # OpenCV's descriptors are whole numbers below 256, so bytes lose nothing.
         return np.empty((0, DESCRIPTOR), np.uint8) if found is None else found.astype(np.uint8)
 
     def fit(self, descriptions: Sequence[np.ndarray]) -> np.ndarray:
-        from sklearn.cluster import MiniBatchKMeans
-
+        """The codebook, by k-means steps on growing samples of the descriptors."""
         descriptors = np.vstack([np.empty((0, DESCRIPTOR), np.uint8), *descriptions])
-        if len(descriptors) <= WORDS:
-            # A repeated word is never the nearest, so the spare ones stay empty.
-            return np.resize(descriptors, (WORDS, DESCRIPTOR)).astype(np.float32)
-        sample = descriptors[
-            np.random.default_rng(0).permutation(len(descriptors))[: BATCH * STEPS]
-        ]
-        means = MiniBatchKMeans(WORDS, batch_size=BATCH, random_state=0, compute_labels=False)
-        return means.fit(sample.astype(np.float32)).cluster_centers_
+        random = np.random.default_rng(0)
+
+        def sample(size: int) -> np.ndarray:
+            count = len(descriptors)
+            return descriptors[random.choice(count, min(size, count), replace=False)]
+
+        # Too few descriptors repeat. A repeated word is never the nearest, so it stays empty.
+        codebook = np.resize(sample(WORDS), (WORDS, DESCRIPTOR)).astype(np.float32)
+        for size in SAMPLE_SIZES if len(descriptors) > WORDS else ():
+            _move_to_means(codebook, sample(size))
+        return codebook
 
     def encode(self, description: np.ndarray, model: np.ndarray) -> np.ndarray:
-        counts = np.bincount(nearest_words(description, model), minlength=WORDS)
+        counts = np.bincount(_nearest_words(description, model), minlength=WORDS)
         return (counts / max(len(description), 1)).astype(np.float32)
 
     def vectors(self, rows: np.ndarray) -> np.ndarray:
         """Square roots, centred on the mean of these very rows."""
         roots, described = np.sqrt(rows, dtype=np.float32), rows.any(axis=1)
-        if described.sum() > 1:
-            roots[described] -= roots[described].mean(axis=0, dtype=np.float64).astype(np.float32)
+        # Rows that are all the same would be left with nothing.
+        if described.any() and np.ptp(roots[described], axis=0).any():
+            roots[described] -= roots[described].mean(axis=0)
         return unit_length(roots)
 
     def histograms(self, rows: np.ndarray) -> np.ndarray:
