@@ -8,12 +8,13 @@ from numba import njit
 
 from geovr_core.analysis.overlay import COARSE, SIDE, agreement, outlines
 
-MIN_COSINE = 0.7
-"""Photos less alike than this are never compared, and no group's mean cosine falls below it."""
-OWN_COPY, REPOST = 0.7, 0.8
+MIN_COSINE = 0.6
+"""Photos less alike than this are never compared, nor are groups joined."""
+OWN_COPY, REPOST = 0.75, 0.8
 """The agreement of fingerprints that makes a copy, within one account and otherwise."""
-BURST_COSINE, BURST_AGREEMENT = 0.88, 0.5
-BURST_SECONDS, BURST_CHORD = 120, 0.2 / 6371
+BURST_SECONDS, BURST_CHORD = 60, 0.2 / 6371
+BURST_COSINE, BURST_MEAN_COSINE = 0.85, 0.8
+"""How alike two shots of a burst are, and two parts of it on average."""
 MISSES = 4
 """A photo's neighbours are tried from the most alike, until so many have proved different."""
 CELL, CELLS_PER_PHOTO, LARGEST_CELL = 250, 3, 3000
@@ -50,15 +51,16 @@ def find_duplicates(
     count = len(vectors)
     if count < 2:
         return np.arange(count)
-    fingerprints = np.array(fingerprints, np.uint8, order="C").reshape(count, SIDE, SIDE)
+    fingerprints = np.array(fingerprints, np.float32, order="C").reshape(count, SIDE, SIDE)
     shapes = outlines(fingerprints)
     looks = np.array(vectors if features == "dinov2" else shapes, np.float32, order="C")
+    seconds = (taken - np.datetime64(0, "s")) / np.timedelta64(1, "s")
     photos = _Photos(
         fingerprints,
         shapes.reshape(count, COARSE, COARSE),
         np.array(owners, np.int64),
         np.array(points, np.float64, order="C"),
-        (taken - np.datetime64(0, "s")) / np.timedelta64(1, "s"),
+        np.where(seconds % 86400 == 0, np.nan, seconds),  # Midnight is a date without a time.
         BURST_COSINE if features == "dinov2" else np.inf,
     )
     groups = _Groups(np.arange(count), np.ones(count), looks.copy())
@@ -118,26 +120,38 @@ def _merge(
             if best < 0:
                 break
             other = members[best]
-            same = _are_duplicates(photos, one, other, alike[best])
-            misses += not (same and _join(groups, own, _root(groups.parents, other)))
-            alike[best] = 0
+            theirs = _root(groups.parents, other)
+            # Groups must be alike on the whole, or a chain of small steps could lead anywhere.
+            mean = _mean_cosine(groups, own, theirs)
+            burst = alike[best] >= photos.burst_cosine and mean >= BURST_MEAN_COSINE
+            if (burst and _one_moment(photos, one, other)) or (
+                mean >= MIN_COSINE and _are_copies(photos, one, other)
+            ):
+                _join(groups, min(own, theirs), max(own, theirs))
+            else:
+                misses += 1
+            alike[best] = cosines[best, row] = 0
 
 
 @njit(cache=True, nogil=True)
-def _are_duplicates(photos: _Photos, a: int, b: int, cosine: float) -> bool:
-    same_owner = photos.owners[a] == photos.owners[b]
+def _one_moment(photos: _Photos, a: int, b: int) -> bool:
+    """Whether time and place are known and close, and no two photographers are named."""
     apart = 0.0
     for axis in range(3):
         apart += (photos.points[a, axis] - photos.points[b, axis]) ** 2
     soon = abs(photos.seconds[a] - photos.seconds[b]) <= BURST_SECONDS
-    if same_owner and soon and apart <= BURST_CHORD**2:
-        if cosine >= photos.burst_cosine:
-            return True
-        needed = BURST_AGREEMENT
-    else:
-        needed = OWN_COPY if same_owner and photos.owners[a] >= 0 else REPOST
+    return photos.owners[a] == photos.owners[b] and soon and apart <= BURST_CHORD**2
+
+
+@njit(cache=True, nogil=True)
+def _are_copies(photos: _Photos, a: int, b: int) -> bool:
+    needed = OWN_COPY if photos.owners[a] == photos.owners[b] >= 0 else REPOST
     prints, shapes = photos.fingerprints, photos.outlines
-    return agreement(prints[a], prints[b], shapes[a], shapes[b]) >= needed
+    forth = agreement(prints[a], prints[b], shapes[a], shapes[b])
+    if forth >= needed or forth < needed / 2:
+        return forth >= needed
+    # A crop matches better when the whole is warped onto it.
+    return agreement(prints[b], prints[a], shapes[b], shapes[a]) >= needed
 
 
 @njit(cache=True, nogil=True)
@@ -149,16 +163,16 @@ def _root(parents: np.ndarray, photo: int) -> int:
 
 
 @njit(cache=True, nogil=True)
-def _join(groups: _Groups, a: int, b: int) -> bool:
-    """Join two groups if they are alike on the whole, which stops a chain of small steps."""
+def _mean_cosine(groups: _Groups, a: int, b: int) -> float:
     total = 0.0
     for axis in range(groups.sums.shape[1]):
         total += groups.sums[a, axis] * groups.sums[b, axis]
-    if total < MIN_COSINE * groups.sizes[a] * groups.sizes[b]:
-        return False
-    kept, absorbed = min(a, b), max(a, b)
+    return total / (groups.sizes[a] * groups.sizes[b])
+
+
+@njit(cache=True, nogil=True)
+def _join(groups: _Groups, kept: int, absorbed: int) -> None:
     groups.parents[absorbed] = kept
     groups.sizes[kept] += groups.sizes[absorbed]
     for axis in range(groups.sums.shape[1]):
         groups.sums[kept, axis] += groups.sums[absorbed, axis]
-    return True

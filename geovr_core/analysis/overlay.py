@@ -7,10 +7,16 @@ import numpy as np
 from numba import njit
 
 SIDE, COARSE = 24, 12
-NOISE = 3.0
-"""Grey levels of detail that re-encoding and resampling can cause."""
-MIN_OUTLINE, MIN_ALIGNED_OUTLINE = 0.4, 0.85
+MIN_OUTLINE, MIN_ALIGNED_OUTLINE = 0.4, 0.9
+"""Correlations of the outlines, before and after alignment, below which detail is not compared."""
+UNTOUCHED = 0.9998
+"""Only resizing and re-encoding leave the outlines this well correlated."""
 MIN_OVERLAP = 0.55
+NOISE, TOLERANCE = 2.0, 0.3
+"""Two slopes match if they differ by at most so many grey levels plus this part of the steeper."""
+MIN_SLOPES = 60
+"""A picture with fewer slopes than this is too plain to prove anything."""
+OUTSIDE = -1e6
 
 # Weights that smooth a row of a fingerprint and halve its length.
 _HALVE = np.maximum(2 - np.abs(np.arange(SIDE) - 2 * np.arange(COARSE)[:, None] - 0.5), 0)
@@ -29,30 +35,34 @@ def outlines(fingerprints: np.ndarray) -> np.ndarray:
 def agreement(
     first: np.ndarray, second: np.ndarray, first_outline: np.ndarray, second_outline: np.ndarray
 ) -> float:
-    """Near 1 for a copy, even if cropped, mirrored or toned. The four arrays are square."""
+    """The share of detail in common: near 1 for a copy, even if cropped, mirrored or toned.
+
+    All four arrays are square and float32.
+    """
     straight = mirrored = 0.0
     for y in range(COARSE):
         for x in range(COARSE):
             straight += first_outline[y, x] * second_outline[y, x]
             mirrored += first_outline[y, x] * second_outline[y, COARSE - 1 - x]
-    best = 0.0
+    if straight > UNTOUCHED:
+        return 1.0
+    best, warp = 0.0, np.empty((2, 3))
     for direction, likeness in ((1.0, straight), (-1.0, mirrored)):
         if likeness < MIN_OUTLINE or likeness < straight - 0.1:
             continue
-        warp = np.zeros((2, 3))
         warp[0, 0], warp[1, 1] = direction, 1.0
-        if _align(first_outline, second_outline, warp, 8) >= MIN_ALIGNED_OUTLINE:
-            a, b = first.astype(np.float32), second.astype(np.float32)
-            _align(a, b, warp, 4)
-            best = max(best, _detail_correlation(a, _warped(b, warp)))
+        warp[0, 1] = warp[0, 2] = warp[1, 0] = warp[1, 2] = 0.0
+        if _align(first_outline, second_outline, warp) >= MIN_ALIGNED_OUTLINE:
+            _align(first, second, warp)
+            best = max(best, _matching_slopes(first, _warped(second, warp)))
     return best
 
 
 @njit(cache=True, nogil=True, fastmath=True)
 def _warped(image: np.ndarray, warp: np.ndarray) -> np.ndarray:
-    """The image seen through an affine warp about its centre. What lies outside is OUTSIDE."""
+    """The image seen through an affine warp about its centre, by cubic interpolation."""
     side = len(image)
-    middle, seen = (side - 1) / 2, np.empty_like(image)
+    middle, seen = (side - 1) / 2, np.empty((side, side), np.float32)
     for y in range(side):
         for x in range(side):
             u = warp[0, 0] * (x - middle) + warp[0, 1] * (y - middle) + warp[0, 2] * side + middle
@@ -60,26 +70,32 @@ def _warped(image: np.ndarray, warp: np.ndarray) -> np.ndarray:
             if abs(u - middle) > middle + 0.25 or abs(v - middle) > middle + 0.25:
                 seen[y, x] = OUTSIDE
                 continue
-            left, top = min(max(int(u), 0), side - 2), min(max(int(v), 0), side - 2)
-            u, v = u - left, v - top
-            upper = image[top, left] * (1 - u) + image[top, left + 1] * u
-            lower = image[top + 1, left] * (1 - u) + image[top + 1, left + 1] * u
-            seen[y, x] = upper * (1 - v) + lower * v
+            left, top, value = int(u + 1) - 1, int(v + 1) - 1, 0.0
+            across, down = _cubic_weights(u - left), _cubic_weights(v - top)
+            for j in range(4):
+                row = min(max(top + j - 1, 0), side - 1)
+                for i in range(4):
+                    value += down[j] * across[i] * image[row, min(max(left + i - 1, 0), side - 1)]
+            seen[y, x] = value
     return seen
 
 
-OUTSIDE = -1e6
+@njit(cache=True, nogil=True, fastmath=True)
+def _cubic_weights(t: float) -> tuple[float, float, float, float]:
+    before, after = -0.75 * t * (1 - t) * (1 - t), -0.75 * t * t * (1 - t)
+    near = (1.25 * t - 2.25) * t * t + 1
+    return before, near, 1 - before - near - after, after
 
 
 @njit(cache=True, nogil=True, fastmath=True)
-def _align(fixed: np.ndarray, moving: np.ndarray, warp: np.ndarray, steps: int) -> float:
+def _align(fixed: np.ndarray, moving: np.ndarray, warp: np.ndarray) -> float:
     """Improve `warp` in place by Lucas-Kanade steps, and return the correlation reached."""
     side = len(fixed)
     middle = (side - 1) / 2
-    # The warped image is regressed on six motions, the fixed image and a constant.
+    # The warped image is regressed on a constant, six motions and the fixed image.
     terms, sums = np.empty((9, side * side), np.float32), np.empty((9, 9))
     correlation = 0.0
-    for _ in range(steps):
+    for _ in range(8):
         seen, count = _warped(moving, warp), 0
         for y in range(1, side - 1):
             for x in range(1, side - 1):
@@ -94,56 +110,69 @@ def _align(fixed: np.ndarray, moving: np.ndarray, warp: np.ndarray, steps: int) 
                     terms[row + 2, count] = slope * side
                 terms[7, count], terms[8, count] = fixed[y, x], seen[y, x]
                 count += 1
-        if count < MIN_OVERLAP * (side - 2) ** 2:
+        if count < MIN_OVERLAP * (side - 2) * (side - 2):
             return 0.0
-        for i in range(9):
-            for j in range(i + 1):
-                total = np.float32(0)
-                for k in range(count):
-                    total += terms[i, k] * terms[j, k]
-                sums[i, j] = sums[j, i] = total
-        spread = sums[8, 8] - sums[0, 8] ** 2 / count
-        _eliminate(sums)
+        before, correlation = correlation, _regress(terms, count, sums)
         gain = sums[7, 8]
-        if gain < 0.1 or spread <= 0:
+        if gain < 0.1:
             return 0.0
-        before, correlation = correlation, np.sqrt(max(1 - sums[8, 8] / spread, 0))
         for row in range(2):
             by_x, by_y = warp[row, 0] / gain, warp[row, 1] / gain
             for column in range(3):
                 warp[row, column] -= by_x * sums[1 + column, 8] + by_y * sums[4 + column, 8]
-        if correlation < before + 0.001:
+        if 1 - correlation > 0.9 * (1 - before):
             break
     return correlation
 
 
 @njit(cache=True, nogil=True, fastmath=True)
-def _eliminate(sums: np.ndarray) -> None:
-    """Solve normal equations in place: the last column gets the coefficients, then the residual."""
-    size = len(sums)
-    for pivot in range(size - 1):
+def _regress(terms: np.ndarray, count: int, sums: np.ndarray) -> float:
+    """Fit the last term by the others, of which the first is 1, and return the correlation.
+
+    The coefficients are left in the last column of `sums`.
+    """
+    last = len(terms) - 1
+    for i in range(last + 1):
+        for j in range(i + 1):
+            total = np.float32(0)
+            for k in range(count):
+                total += terms[i, k] * terms[j, k]
+            sums[i, j] = sums[j, i] = total
+    spread = sums[last, last] - sums[0, last] * sums[0, last] / count
+    for pivot in range(last):
         scale = 1 / (abs(sums[pivot, pivot]) + 1e-5)
-        for column in range(pivot + 1, size):
+        for column in range(pivot + 1, last + 1):
             sums[pivot, column] *= scale
-            for row in range(size):
+            for row in range(last + 1):
                 if row != pivot:
                     sums[row, column] -= sums[row, pivot] * sums[pivot, column]
+    return np.sqrt(max(1 - sums[last, last] / spread, 0.0)) if spread > 0 else 0.0
 
 
 @njit(cache=True, nogil=True, fastmath=True)
-def _detail_correlation(first: np.ndarray, second: np.ndarray) -> float:
-    """Correlation of the Laplacians, flattened so that a few strong edges cannot carry it."""
-    both = first_only = second_only = 0.0
+def _matching_slopes(first: np.ndarray, second: np.ndarray) -> float:
+    """The share of slopes that match. Each counts once, so a few strong edges cannot carry it."""
+    slopes, count = np.empty((2, 2 * SIDE * SIDE), np.float32), 0
+    both = second_only = 1.0
     for y in range(1, SIDE - 1):
-        for x in range(1, SIDE - 1):
-            a, b = _detail(first, y, x), _detail(second, y, x)
-            if abs(b) < 1000:
-                a, b = a / (abs(a) + NOISE), b / (abs(b) + NOISE)
-                both, first_only, second_only = both + a * b, first_only + a**2, second_only + b**2
-    return both / np.sqrt((first_only + 1) * (second_only + 1))
-
-
-@njit(cache=True, nogil=True, fastmath=True)
-def _detail(image: np.ndarray, y: int, x: int) -> float:
-    around = image[y - 1, x] + image[y + 1, x] + image[y, x - 1] + image[y, x + 1]
-    return image[y, x] - around / 4
+        for down, across in ((0, 1), (1, 0)):
+            start, first_sum, second_sum = count, 0.0, 0.0
+            for x in range(1, SIDE - 1):
+                ahead, behind = second[y + down, x + across], second[y - down, x - across]
+                if ahead != OUTSIDE and behind != OUTSIDE:
+                    a, b = first[y + down, x + across] - first[y - down, x - across], ahead - behind
+                    slopes[0, count], slopes[1, count] = a, b
+                    first_sum, second_sum, count = first_sum + a, second_sum + b, count + 1
+                    both, second_only = both + a * b, second_only + b * b
+            # A slope that a whole row shares is a horizon or a sky, which any photo may have.
+            for k in range(start, count):
+                slopes[0, k] -= first_sum / (count - start)
+                slopes[1, k] -= second_sum / (count - start)
+    marked = matched = 0
+    for k in range(count):
+        ours, theirs = slopes[0, k], slopes[1, k] * both / second_only
+        steeper = max(abs(ours), abs(theirs))
+        if steeper > NOISE:
+            marked += 1
+            matched += abs(ours - theirs) <= NOISE + TOLERANCE * steeper
+    return matched / max(marked, MIN_SLOPES)
