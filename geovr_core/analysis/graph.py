@@ -16,13 +16,16 @@ class Graph:
         self._features = np.ascontiguousarray(features, np.float32)
         self._kernel, self._sources = kernel, sources
         self._build()
-        self.degrees = self.spread(np.ones((1, len(features))))[0].astype(float)
+        self.degrees = self._degrees()
 
     def spread(self, rows: np.ndarray) -> np.ndarray:
         """rows @ S, for rows of shape (k, n)."""
         out = np.empty(rows.shape, np.float32)
         _multiply(np.ascontiguousarray(rows, np.float32), self._links, out)
         return out
+
+    def _degrees(self) -> np.ndarray:
+        return self.spread(np.ones((1, len(self._features))))[0].astype(float)
 
     def _build(self) -> None:
         self._links = self._kernel(self._features, self._features)
@@ -52,7 +55,3 @@ def _multiply(rows: np.ndarray, links: np.ndarray, out: np.ndarray) -> None:
                 to_c = _add_products(to_c, links[c, j], five)
             for n in range(5):
                 out[r[n], a], out[r[n], b], out[r[n], c] = to_a[n], to_b[n], to_c[n]
-
-
-def graph_bytes(photos: int) -> int:
-    return 4 * photos * photos

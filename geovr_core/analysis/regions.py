@@ -22,6 +22,11 @@ class Regions:
         """Which regions have too few sources to be scored."""
         return self.sources < MIN_SOURCES
 
+    @property
+    def key(self) -> bytes:
+        """Equal for equal regions, so that results can be remembered under it."""
+        return self.centres.tobytes() + self.labels.tobytes()
+
 
 def count_sources(labels: np.ndarray, sources: np.ndarray, count: int) -> np.ndarray:
     """How many distinct sources each of `count` regions has. A -1 in either is left out."""

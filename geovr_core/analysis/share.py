@@ -1,6 +1,5 @@
 """The regional share of a concept, with its interval, its test and its verdict."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -85,15 +84,6 @@ def regional_share(
         pair_p=_per_pair(pair_p, tested.scored, k),
         odd_region=int(tested.scored[leader]) if odd else None,
     )
-
-
-def q_values(p_values: Sequence[float | None]) -> list[float | None]:
-    """Benjamini-Hochberg q-values. A missing p-value stays missing and does not count."""
-    p = np.array(p_values, float)
-    order = np.argsort(p)[: np.count_nonzero(~np.isnan(p))]
-    scaled = p[order] * len(order) / np.arange(1, len(order) + 1)
-    p[order] = np.minimum.accumulate(scaled[::-1])[::-1]
-    return _listed(p)
 
 
 def _in_one_place(labels: np.ndarray, sources: np.ndarray) -> bool:

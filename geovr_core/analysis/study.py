@@ -5,11 +5,10 @@ from typing import Literal
 
 import numpy as np
 
-from geovr_core.analysis import confounds, entropy, ranking
+from geovr_core.analysis import confounds, entropy
 from geovr_core.analysis.contrasts import telling_scores, telling_tags
-from geovr_core.analysis.graph import Graph, graph_bytes
-from geovr_core.analysis.groups import equal_voice
 from geovr_core.analysis.memo import Memo
+from geovr_core.analysis.ranking import Ranker, best_first
 from geovr_core.analysis.regionality import visual_regionality
 from geovr_core.analysis.regions import (
     Regions,
@@ -18,16 +17,13 @@ from geovr_core.analysis.regions import (
     labels_around,
     largest_clusters,
 )
-from geovr_core.analysis.share import Share, q_values, regional_share
-from geovr_core.analysis.similarity import intersections, squared_cosines
+from geovr_core.analysis.share import Share, regional_share
 from geovr_core.analysis.sources import find_sources, independent_units
 from geovr_core.analysis.visits import find_visits
-from geovr_core.analysis.walk import Walk
 
-__all__ = ["PhotoArrays", "Regions", "Share", "Study", "q_values", "telling_tags"]
+__all__ = ["PhotoArrays", "Regions", "Share", "Study", "telling_tags"]
 
 REMEMBERED = 8
-_WALK_BYTES_PER_PHOTO = 800
 
 
 @dataclass(frozen=True)
@@ -50,17 +46,17 @@ class Study:
     """
 
     def __init__(self, photos: PhotoArrays, method: Literal["robust", "classic"]) -> None:
-        if method == "classic" and photos.histograms is None:
+        self._robust = method == "robust"
+        features = photos.vectors if self._robust else photos.histograms
+        if features is None:
             raise ValueError("The classic method needs histograms.")
         self.photos, self.method = photos, method
         self.sources, self.grouping = find_sources(photos.points, photos.owners, photos.taken)
         self._units = independent_units(photos.owners, photos.taken)
-        self._robust = method == "robust"
-        self._has_features = photos.vectors.any(axis=1)
-        self._graph: Memo[Graph] = Memo(1)
+        self._ranker = Ranker(features, photos.points, self.sources if self._robust else None)
         self._entropies: Memo[tuple[float, float]] = Memo(1)
         self._regions: Memo[Regions] = Memo(REMEMBERED)
-        self._walks: Memo[Walk] = Memo(REMEMBERED)
+        self._world: Memo[np.ndarray] = Memo(REMEMBERED)
         self._orders: Memo[list[np.ndarray]] = Memo(REMEMBERED)
         self._shares: Memo[Share] = Memo(REMEMBERED)
         self._confounds: Memo[list[str]] = Memo(REMEMBERED)
@@ -90,21 +86,21 @@ class Study:
         Distinctive order subtracts each photo's score under a worldwide bias. Featureless photos
         are left out.
         """
-        key = (_identity(regions), alpha, distinctive)
-        return list(self._orders.get(key, lambda: self._rank(regions, alpha, distinctive)))
+        key = (regions.key, alpha, distinctive)
+        return list(
+            self._orders.get(key, lambda: self._ranker.by_region(regions, alpha, distinctive))
+        )
 
     def rank_world(self, alpha: float) -> np.ndarray:
         """Plain VisualRank: the photos most typical of the concept anywhere, best first."""
-        everyone = np.ones((1, len(self.sources)))
-        walk = self._walks.get("photos", lambda: Walk(self._links(), everyone))
-        return self._best_first(walk.solve(alpha)[0][0], self._has_features)
+        return self._world.get(alpha, lambda: self._ranker.worldwide(alpha))
 
     def visual_regionality(self, tops: list[np.ndarray]) -> float | None:
         return visual_regionality(self.photos.topics, tops)
 
     def share(self, regions: Regions) -> Share:
         return self._shares.get(
-            _identity(regions),
+            regions.key,
             lambda: regional_share(self.photos.vectors, regions, self.sources, self._units),
         )
 
@@ -129,7 +125,7 @@ class Study:
                 if vectors.shape[1] > 1 and confounds.regions_differ(vectors, labels, self.sources)
             ]
 
-        return list(self._confounds.get(_identity(regions), find))
+        return list(self._confounds.get(regions.key, find))
 
     def entropies(self) -> tuple[float, float]:
         """Geographic and visual, in bits."""
@@ -146,52 +142,16 @@ class Study:
 
         def telling(here: np.ndarray, there: np.ndarray) -> np.ndarray:
             scores = telling_scores(self.photos.vectors, self.sources, here, there)
-            return ranking.best_first(scores, here, self.sources)
+            return best_first(scores, here, self.sources)
 
-        in_a, in_b = ((regions.labels == region) & self._has_features for region in (a, b))
+        usable = self.photos.vectors.any(axis=1)
+        in_a, in_b = ((regions.labels == region) & usable for region in (a, b))
         return telling(in_a, in_b), telling(in_b, in_a)
 
     def largest_memory(self) -> int:
         """Roughly the bytes that it holds once everything is warm."""
-        count = len(self.sources)
         arrays = sum(array.nbytes for array in vars(self.photos).values() if array is not None)
-        return arrays + graph_bytes(count) + REMEMBERED * _WALK_BYTES_PER_PHOTO * count
+        return arrays + self._ranker.largest_memory()
 
     def _counted(self, centres: np.ndarray, labels: np.ndarray) -> Regions:
         return Regions(centres, labels, count_sources(labels, self.sources, len(centres)))
-
-    def _links(self) -> Graph:
-        def build() -> Graph:
-            if self._robust or self.photos.histograms is None:
-                return Graph(self.photos.vectors, squared_cosines, self.sources)
-            return Graph(self.photos.histograms, intersections, None)
-
-        return self._graph.get(None, build)
-
-    def _biases(self, regions: Regions) -> np.ndarray:
-        if self._robust:
-            return ranking.source_biases(regions, self.sources)
-        return ranking.distance_biases(self.photos.points, regions.centres)
-
-    def _rank(self, regions: Regions, alpha: float, distinctive: bool) -> list[np.ndarray]:
-        if not len(regions.centres):
-            return []
-        walk = self._walks.get(
-            _identity(regions), lambda: Walk(self._links(), self._biases(regions))
-        )
-        scores = walk.solve(alpha)[self._robust]
-        if distinctive:
-            everyone = equal_voice(self.sources) if self._robust else np.ones(len(self.sources))
-            world = self._walks.get("world", lambda: Walk(self._links(), everyone[None]))
-            scores = scores - world.solve(alpha)[self._robust]
-        return [
-            self._best_first(row, self._has_features & (bias > 0))
-            for row, bias in zip(scores, walk.biases, strict=True)
-        ]
-
-    def _best_first(self, scores: np.ndarray, eligible: np.ndarray) -> np.ndarray:
-        return ranking.best_first(scores, eligible, self.sources if self._robust else None)
-
-
-def _identity(regions: Regions) -> bytes:
-    return regions.centres.tobytes() + regions.labels.tobytes()

@@ -5,6 +5,8 @@ orthogonal basis of those terms, and needs far fewer of them than the plain seri
 A = D^-½ S D^-½, the symmetric twin of the column-normalised S, with D the photos' degrees.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from geovr_core.analysis.graph import Graph
@@ -14,6 +16,11 @@ TOLERANCE = 2e-5
 ROUNDING = 1e-6
 MAX_TERMS = 200
 _TINY = 1e-30
+
+
+class Flow(NamedTuple):
+    ranks: np.ndarray  # R, which sums to 1
+    arrivals: np.ndarray  # S R, the mass that arrives over links
 
 
 class Walk:
@@ -63,8 +70,8 @@ class Walk:
         self._projected[:, steps[1:], steps[:-1]] = beside
         self._projected[:, steps[:-1], steps[1:]] = beside
 
-    def solve(self, alpha: float) -> tuple[np.ndarray, np.ndarray]:
-        """The ranks R, each row summing to 1, and the mass S R that arrives over links."""
+    def solve(self, alpha: float) -> Flow:
+        """One row for each bias."""
         identity = np.eye(self._projected.shape[1])
         mix = np.linalg.solve(identity - alpha * self._projected, identity[0])
         mix = (mix * self._length[:, None]).astype(np.float32)
@@ -73,4 +80,4 @@ class Walk:
         ranks = self.biases + alpha * arrivals
         # Mass at a photo without links returns to P, which only changes the scale.
         total = np.maximum(ranks.sum(axis=1, keepdims=True), _TINY)
-        return ranks / total, arrivals / total
+        return Flow(ranks / total, arrivals / total)
