@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing
 from dataclasses import asdict, dataclass
 from functools import partial
@@ -24,15 +23,14 @@ from geovr_core.sources.services import (
     service_named,
 )
 from geovr_core.workflows import jobs
+from geovr_core.workflows.background_indexer import BackgroundIndexer
 from geovr_core.workflows.harvest import Collected, Harvest, Limits
-from geovr_core.workflows.indexing import index
 from geovr_core.workflows.task import Cancelled, Task
 from geovr_core.workflows.word_lists import concepts_of
 
 MOST_PER_WORD = 20_000
 CURRENT_CONCEPT = "current concept"
 
-_PHOTOS_PER_INDEXING = 32
 _UNREACHABLE_WORDS = 5
 
 
@@ -129,8 +127,8 @@ class _Run:
     ) -> None:
         self._task, self._store = task, task.store
         self._concepts, self._options = concepts, options
-        self._total = options.limit * sum(map(len, concepts.values()))
-        self._step, self._done = "Searching", 0
+        self._words = sum(map(len, concepts.values()))
+        self._step, self._done, self._total = "Searching", 0, 0
         self._harvest: Harvest | None = None
         self._paused_by: set[type[Service]] = set()
         self._given_up: dict[Service, ServiceError] = {}
@@ -141,7 +139,7 @@ class _Run:
         ]
         # Held open so that storing each photo does not set the thread limits anew.
         stack.enter_context(open_executor())
-        self._indexer = stack.enter_context(closing(_Indexer(task, options.index)))
+        self._indexer = stack.enter_context(closing(BackgroundIndexer(task, options.index)))
 
     def collect_all(self) -> list[Collected]:
         outcomes, searched = [], 0
@@ -184,17 +182,20 @@ class _Run:
         return outcome
 
     def _gather(self, harvest: Harvest, outcome: Collected, word: str, number: int) -> None:
-        limit = self._options.limit
-        place = f" (word {number + 1} of {self._total // limit})" if self._total > limit else ""
+        limit, earlier = self._options.limit, self._done
+        later = limit * (self._words - number - 1)
+        services = [service for service in self._services if service not in self._given_up]
 
         def pulse() -> None:
-            self._done = number * limit + harvest.taken
+            expected = min(limit, sum(service.matches or limit for service in services))
+            self._done = earlier + harvest.taken
+            self._total = earlier + max(expected, harvest.taken) + later
             self._task.progress(self._step, self._done, self._total)
             self._indexer.grew(outcome.concept, self._done)
 
-        self._step, self._done = f"Collecting “{word}”{place}", number * limit
+        place = f" (word {number + 1} of {self._words})" if self._words > 1 else ""
+        self._step, self._total = f"Collecting “{word}”{place}", earlier + limit + later
         self._task.progress(self._step, self._done, self._total)
-        services = [service for service in self._services if service not in self._given_up]
         harvest.gather(Query(word, self._options.by_tag, self._options.open_only), services, pulse)
         for service in services:
             outcome.notes += service.notes
@@ -236,50 +237,3 @@ class _Run:
                 f", pausing up to {math.ceil(seconds / 60)} min for {service.label}’s rate limit"
             )
         self._task.progress(step, self._done, self._total)
-
-
-class _Indexer:
-    """Computes features in a thread of its own while the downloads go on."""
-
-    def __init__(self, task: Task, enabled: bool) -> None:
-        self._task, self._enabled = task, enabled
-        self._thread = ThreadPoolExecutor(1)
-        self._latest: Future[None] | None = None
-        self._asked_at = 0
-        self._state = ("Looking at photos", 0, 0)
-        self._trouble: str | None = None
-        self._closed = False
-
-    def grew(self, concept: str, count: int) -> None:
-        idle = self._latest is None or self._latest.done()
-        if idle and count - self._asked_at >= _PHOTOS_PER_INDEXING:
-            self._asked_at = count
-            self._latest = self._thread.submit(self._index, concept, topics=False)
-
-    def complete(self, concept: str) -> None:
-        self._latest = self._thread.submit(self._index, concept, topics=True)
-
-    def finish(self) -> str | None:
-        """Waits for the rest. Returns what kept the features from being computed, if anything."""
-        if self._latest:
-            while wait([self._latest], 0.1).not_done:
-                self._task.progress(*self._state)
-            self._latest.result()
-        return self._trouble
-
-    def close(self) -> None:
-        self._closed = True
-        self._thread.shutdown(cancel_futures=True)
-
-    def _index(self, name: str, topics: bool) -> None:
-        store = self._task.store
-        if self._enabled and not self._trouble and (concept := store.concepts.find(name)):
-            try:
-                index(store, concept=concept, progress=self._progress, topics=topics)
-            except GeoVRError as error:
-                self._trouble = str(error)
-
-    def _progress(self, step: str, done: int, total: int) -> None:
-        self._state = step, done, total
-        if self._closed:
-            raise Cancelled

@@ -1,5 +1,6 @@
 """A job as the code that does its work sees it."""
 
+import math
 import threading
 import time
 from typing import Any
@@ -48,12 +49,12 @@ class Forecast:
     """Time left, from the pace of the later half or so: a resumed job races through its start."""
 
     def __init__(self) -> None:
-        self._total, self._done, self._began = -1, 0, 0.0
+        self._done, self._began = math.inf, 0.0
         self._older = self._newer = (0.0, 0)
 
     def seconds_left(self, done: int, total: int, now: float) -> float | None:
-        if total != self._total or done < self._done:
-            self._total, self._began = total, now
+        if done < self._done:  # Another step has begun.
+            self._began = now
             self._older = self._newer = (now, done)
         self._done = done
         if now - self._newer[0] > max(self._newer[0] - self._began, _SECONDS_BEFORE_ESTIMATE):

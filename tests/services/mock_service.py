@@ -138,7 +138,7 @@ class MockService(ThreadingHTTPServer):
         pages = [self.commons_page(shot, rank) for rank, shot in enumerate(found[start:end], start)]
         reply = {"batchcomplete": True}
         if pages:
-            reply["query"] = {"pages": pages[::-1]}
+            reply["query"] = {"pages": pages[::-1], "searchinfo": {"totalhits": len(found)}}
         if end < len(found):
             reply["continue"] = {"gsroffset": end, "continue": "gsroffset||"}
         return reply

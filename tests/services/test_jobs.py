@@ -72,6 +72,7 @@ def test_a_worker_is_polite_is_replaced_after_a_kill_and_exits_when_idle(
     release, held = stall_from(server, 7)
     job = start_collecting(store, ["house"], CollectOptions("flickr", index=False))
     until(lambda: len(held) == 4 and store.jobs.get(job.id).done == 6)
+    assert store.jobs.get(job.id).total == 12
     (worker,) = workers(store)
     assert worker.nice() != psutil.Process().nice() or worker.nice() == 19
     assert KEY not in " ".join(worker.cmdline())

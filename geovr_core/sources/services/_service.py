@@ -88,6 +88,8 @@ class Service(ABC):
         self._calls_left: int | None = None
         self.notes: list[str] = []
         """What the user should know about the latest search."""
+        self.matches: int | None = None
+        """How many results the latest search has, once the service has said."""
 
     @classmethod
     def missing_key(cls) -> str | None:
@@ -138,7 +140,7 @@ class Service(ABC):
     ) -> Generator[Hit | Skipped, None, None]:
         """Each result once. A page is fetched only when the one before it is used up."""
         self._replies, self._calls_left, self.notes = replies, self.call_budget, []
-        seen = set()
+        self.matches, seen = None, set()
         try:
             for entry in self.entries(query):
                 if (path := self.identity(entry)) not in seen:

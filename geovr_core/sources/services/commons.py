@@ -23,6 +23,7 @@ _SEARCH = _QUERY | {
     "generator": "search",
     "gsrnamespace": 6,
     "gsrlimit": _BATCH,
+    "gsrinfo": "totalhits",
     "prop": "coordinates|imageinfo",
     "colimit": "max",
     "coprimary": "all",
@@ -95,6 +96,8 @@ class Commons(Service):
         followed: list[Json] = [{}]
         while True:
             reply = self.ask("", _SEARCH | {"gsrsearch": search} | followed[-1])
+            if size := reply.get("query", {}).get("searchinfo", {}).get("totalhits"):
+                self.matches = int(size)
             for page in _pages(reply):
                 _merge(batch.setdefault(page["pageid"], {}), page)
             onward = reply.get("continue", {})

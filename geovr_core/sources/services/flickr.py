@@ -3,7 +3,7 @@
 import logging
 import os
 import re
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from itertools import count
 from typing import Any
@@ -100,28 +100,26 @@ class Flickr(Service):
         if query.open_only:
             search["license"] = ",".join(filter(is_open, map(str, range(100))))
         # Without a limiting date, a search by position covers only the last 12 hours.
-        total = yield from self._results(search | {"min_upload_date": _new_year(_FIRST_YEAR)})
-        if total > _DISTINCT_RESULTS:
+        yield from self._results(search | {"min_upload_date": _new_year(_FIRST_YEAR)})
+        if (self.matches or 0) > _DISTINCT_RESULTS:
             for year in range(datetime.now(UTC).year, _FIRST_YEAR - 1, -1):
                 start, end = _new_year(year), _new_year(year + 1) - 1
                 yield from self._results(
                     search | {"min_upload_date": start, "max_upload_date": end}
                 )
 
-    def _results(self, search: Json) -> Generator[Json, None, int]:
-        """Yields all that one search gives, and returns how many photos Flickr says match."""
+    def _results(self, search: Json) -> Iterator[Json]:
         seen: set[str] = set()
-        barren = total = 0
+        barren = 0
         for number in count(1):
             page = self.ask("flickr.photos.search", search | {"page": number})["found"]
-            total = max(total, int(page.get("total") or 0))
+            self.matches = max(self.matches or 0, int(page.get("total") or 0))
             new = [photo for photo in page["photo"] if photo["id"] not in seen]
             seen.update(photo["id"] for photo in new)
             yield from new
             barren = 0 if new else barren + 1
             if number >= int(page["pages"]) or barren == _BARREN_PAGES:
-                break
-        return total
+                return
 
     def identity(self, entry: Json) -> str:
         return f"https://www.flickr.com/photos/{entry['owner']}/{entry['id']}"

@@ -47,6 +47,7 @@ class INaturalist(Service):
         lowest = math.inf
         while True:
             reply = self.ask("/observations", search)
+            self.matches = self.matches or int(reply["total_results"])
             older = [entry for entry in reply["results"] if int(entry["id"]) < lowest]
             yield from older
             if not older or int(reply["total_results"]) <= len(older):
