@@ -8,6 +8,7 @@ from collections import Counter
 import psutil
 import pytest
 
+from geovr_core.api import Library
 from geovr_core.errors import GeoVRError
 from geovr_core.workflows import jobs
 from geovr_core.workflows.collect import CollectOptions, start_collecting
@@ -142,3 +143,30 @@ def test_time_left_forgets_a_racing_start():
     for second in range(1, 31):
         left = forecast.seconds_left(500 + 10 * second, 1000, now=second)
     assert left == pytest.approx(20)
+
+
+def test_ctrl_c_does_not_sit_out_a_pause_of_the_downloads(server, store, library, clock):
+    server.shots = shots(1)
+    server.script["/img/1/medium.jpg"] = [Reply(status=429, headers={"Retry-After": "600"})]
+    clock.sleep = time.sleep
+
+    def interrupt(step, done, total):
+        if server.downloads and threading.current_thread() is threading.main_thread():
+            raise KeyboardInterrupt
+
+    library.progress = interrupt
+    with pytest.raises(KeyboardInterrupt):
+        library.collect("house", index=False)
+    assert (store.jobs.get(1).state, len(server.downloads)) == ("cancelled", 1)
+
+
+def test_a_command_follows_the_same_job_instead_of_doing_it_again(server, store, library):
+    server.shots = shots(5)
+    release, held = stall_from(server, 5)
+    first = threading.Thread(target=lambda: Library(store.folder).collect("house", index=False))
+    first.start()
+    until(lambda: held)
+    library.progress = lambda step, done, total: release.set()
+    assert library.collect("house", index=False)[0].added == 5
+    first.join()
+    assert (len(server.calls), len(server.downloads)) == (1, 5)
