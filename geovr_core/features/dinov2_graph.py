@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 WIDTH, HEADS, BLOCKS, TRAINED_GRID = 384, 6, 12, 37
-PIXEL_MEAN = 255 * np.float32([0.485, 0.456, 0.406])
-PIXEL_SPREAD = 255 * np.float32([0.229, 0.224, 0.225])
+PIXEL_MEAN = 255 * np.array([0.485, 0.456, 0.406], np.float32)
+PIXEL_SPREAD = 255 * np.array([0.229, 0.224, 0.225], np.float32)
 RUNTIME_OPS = "com.microsoft"
 
 Affine = tuple[np.ndarray, np.ndarray]

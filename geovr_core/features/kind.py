@@ -33,7 +33,7 @@ class FeatureKind(ABC):
         """The description of one RGB picture of shape (height, width, 3)."""
 
     def fit(self, descriptions: Sequence[np.ndarray]) -> np.ndarray:
-        """The model that `encode` needs."""
+        """The model that `encode` needs. It is called once, so it may use every core."""
         return np.empty(0, np.float32)
 
     def encode(self, description: np.ndarray, model: np.ndarray) -> np.ndarray:

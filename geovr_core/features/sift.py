@@ -1,10 +1,11 @@
 """SIFT (Lowe 2004) as a bag of features: how often each of 500 kinds of small detail occurs."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
+from geovr_core.executor import open_executor, run_all
 from geovr_core.features.kind import FeatureKind, unit_length
 
 WORDS, DESCRIPTOR = 500, 128
@@ -22,10 +23,10 @@ def _nearest_words(descriptors: np.ndarray, codebook: np.ndarray) -> np.ndarray:
     return words
 
 
-def _move_to_means(codebook: np.ndarray, descriptors: np.ndarray) -> None:
+def _move_to_means(codebook: np.ndarray, descriptors: np.ndarray, words: np.ndarray) -> None:
     from scipy.sparse import csr_array
 
-    count, words = len(descriptors), _nearest_words(descriptors, codebook)
+    count = len(descriptors)
     members = csr_array((np.ones(count, np.float32), (words, np.arange(count))), (WORDS, count))
     sizes = members.sum(axis=1)[:, None]
     np.divide(members @ descriptors, sizes, out=codebook, where=sizes > 0)
@@ -58,7 +59,9 @@ class Sift(FeatureKind):
 
     def fit(self, descriptions: Sequence[np.ndarray]) -> np.ndarray:
         """The codebook, by k-means steps on growing samples of the descriptors."""
-        descriptors = np.vstack([np.empty((0, DESCRIPTOR), np.uint8), *descriptions])
+        stride = 1 + sum(map(len, descriptions)) // sum(SAMPLE_SIZES)
+        thinned = (found[::stride] for found in descriptions)
+        descriptors = np.vstack([np.empty((0, DESCRIPTOR), np.uint8), *thinned])
         random = np.random.default_rng(0)
 
         def sample(size: int) -> np.ndarray:
@@ -67,8 +70,12 @@ class Sift(FeatureKind):
 
         # Too few descriptors repeat. A repeated word is never the nearest, so it stays empty.
         codebook = np.resize(sample(WORDS), (WORDS, DESCRIPTOR)).astype(np.float32)
-        for size in SAMPLE_SIZES if len(descriptors) > WORDS else ():
-            _move_to_means(codebook, sample(size))
+        nearest = partial(_nearest_words, codebook=codebook)
+        with open_executor() as threads:
+            for size in SAMPLE_SIZES if len(descriptors) > WORDS else ():
+                chosen = sample(size)
+                words = np.concatenate(list(run_all(threads, nearest, np.array_split(chosen, 8))))
+                _move_to_means(codebook, chosen, words)
         return codebook
 
     def encode(self, description: np.ndarray, model: np.ndarray) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from geovr_core.executor import open_executor, run_all
 from geovr_core.progress import Progress, silent
 
 TOPICS, FIT_STEPS, FOLD_STEPS = 300, 100, 50
@@ -17,14 +18,18 @@ def fit_topics(histograms: np.ndarray, progress: Progress = silent) -> np.ndarra
     random = np.random.default_rng(0)
     words = _shares(random.random((TOPICS, histograms.shape[1])).astype(np.float32))
     mix = _shares(random.random((len(histograms), TOPICS)).astype(np.float32))
-    for step in range(FIT_STEPS):
-        gain = np.zeros_like(words)
-        for block in _blocks(len(histograms)):
-            ratio = _ratio(histograms[block], mix[block], words)
-            gain += mix[block].T @ ratio
-            mix[block] = _shares(mix[block] * (ratio @ words.T))
-        words = _shares(words * gain)
-        progress("Learning topics", step + 1, FIT_STEPS)
+
+    def improve(block: slice) -> np.ndarray:
+        """Update these photos' mixes, and return their pull on the topics."""
+        ratio = _ratio(histograms[block], mix[block], words)
+        pull = mix[block].T @ ratio
+        mix[block] = _shares(mix[block] * (ratio @ words.T))
+        return pull
+
+    with open_executor() as threads:
+        for step in range(FIT_STEPS):
+            words = _shares(words * sum(run_all(threads, improve, _blocks(len(histograms)))))
+            progress("Learning topics", step + 1, FIT_STEPS)
     return words
 
 

@@ -5,6 +5,7 @@ from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import partial
 from io import BytesIO
+from itertools import compress
 from typing import TypeVar
 
 import numpy as np
@@ -117,28 +118,24 @@ class _Run:
             self.store.features.add(name, zip(batch, rows, strict=True))
 
     def fit_topics(self) -> None:
-        rows, _ = self.store.features.load(self.rows_name, self.fit_sample)
-        words = fit_topics(self.features.kind.histograms(rows), self.progress)
-        self.store.models.save(self.features.topics_name(self.store), words, len(rows))
+        pictures, histograms = self._histograms(self.fit_sample)
+        words = fit_topics(histograms, self.progress)
+        self.store.models.save(self.features.topics_name(self.store), words, len(pictures))
 
     def fold_in(self, pictures: Sequence[int]) -> None:
         model = self.features.topics(self.store)
         if model is None or not (missing := self._without(model.rows_name, pictures)):
             return
         batches = _batches(missing, ROWS_PER_FOLD_IN)
-        rows = (self.store.features.load(self.rows_name, batch) for batch in batches)
-        found: list[np.ndarray] = []
+        task = partial(_mixes, self.store.models.load(model))
+        for done, mixes in enumerate(run_all(self.executor, task, map(self._histograms, batches))):
+            self.store.features.add(model.rows_name, mixes)
+            self.progress("Finding topics", done + 1, len(batches))
 
-        def histograms() -> Iterator[np.ndarray]:
-            for loaded, mask in rows:
-                found.append(mask)
-                yield self.features.kind.histograms(loaded)
-
-        task = partial(fold_in, words=self.store.models.load(model))
-        for number, mixes in enumerate(run_all(self.executor, task, histograms())):
-            batch = np.array(batches[number])[found[number]].tolist()
-            self.store.features.add(model.rows_name, zip(batch, mixes, strict=True))
-            self.progress("Finding topics", number + 1, len(batches))
+    def _histograms(self, pictures: Sequence[int]) -> tuple[list[int], np.ndarray]:
+        """Those of the pictures that still exist, and their histograms."""
+        rows, found = self.store.features.load(self.rows_name, pictures)
+        return list(compress(pictures, found)), self.features.kind.histograms(rows)
 
     def _without(self, name: str, pictures: Sequence[int]) -> list[int]:
         done = self.store.features.having(name, pictures)
@@ -181,3 +178,8 @@ def _describe(kind_name: str, files: list[bytes]) -> list[np.ndarray]:
 def _extract(kind_name: str, encoder: np.ndarray, files: list[bytes]) -> list[np.ndarray]:
     kind = feature_kind(kind_name)
     return [kind.encode(description, encoder) for description in _describe(kind_name, files)]
+
+
+def _mixes(words: np.ndarray, batch: tuple[list[int], np.ndarray]) -> list[tuple[int, np.ndarray]]:
+    pictures, histograms = batch
+    return list(zip(pictures, fold_in(histograms, words), strict=True))
