@@ -1,15 +1,19 @@
 """Where long work runs: on this machine's cores, or on a Dask cluster."""
 
 import os
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from threading import Lock
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 from weakref import WeakKeyDictionary
 
 from geovr_core.errors import GeoVRError
+
+if TYPE_CHECKING:
+    from distributed import Client
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -95,26 +99,11 @@ def _threads() -> Iterator[Executor]:
 
 @contextmanager
 def _cluster(scheduler: str) -> Iterator[Executor]:
+    client = _connect(scheduler)
+    from distributed import KilledWorker
+
     try:
-        from distributed import Client, KilledWorker
-    except ImportError as error:
-        raise GeoVRError(
-            "A scheduler needs Dask. Install it with: pip install 'geovr[cluster]'"
-        ) from error
-    try:
-        client = Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise GeoVRError(
-            f"No Dask scheduler answers at {scheduler}. "
-            "Start one with `dask scheduler`, and give its address as tcp://HOST:PORT."
-        ) from error
-    try:
-        try:
-            client.wait_for_workers(1, timeout=WORKER_WAIT_SECONDS)
-        except TimeoutError as error:
-            raise GeoVRError(
-                f"The scheduler has no workers. Start some with `dask worker {scheduler}`."
-            ) from error
+        _wait_for_a_worker(client, scheduler)
         executor = client.get_executor(pure=False)
         _cluster_threads[executor] = max(1, sum(client.nthreads().values()))
         yield executor
@@ -122,5 +111,38 @@ def _cluster(scheduler: str) -> Iterator[Executor]:
         raise GeoVRError(
             "A task ended every worker that ran it. Give the workers more memory, and run again."
         ) from error
+    except Exception as error:
+        if client.status == "running":
+            raise
+        raise GeoVRError(
+            f"The scheduler at {scheduler} was lost. Finished work is kept: run again to go on."
+        ) from error
     finally:
         client.close()
+
+
+def _connect(scheduler: str) -> "Client":
+    try:
+        from distributed import Client
+    except ImportError as error:
+        raise GeoVRError(
+            "A scheduler needs Dask. Install it with: pip install 'dask[distributed]'"
+        ) from error
+    # Tasks carry their photos on purpose, so that workers need no access to the library.
+    warnings.filterwarnings("ignore", "Sending large graph")
+    try:
+        return Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise GeoVRError(
+            f"No Dask scheduler answers at {scheduler}. "
+            "Start one with `dask scheduler`, and give its address as tcp://HOST:PORT."
+        ) from error
+
+
+def _wait_for_a_worker(client: "Client", scheduler: str) -> None:
+    try:
+        client.wait_for_workers(1, timeout=WORKER_WAIT_SECONDS)
+    except TimeoutError as error:
+        raise GeoVRError(
+            f"The scheduler has no workers. Start some with `dask worker {scheduler}`."
+        ) from error

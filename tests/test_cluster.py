@@ -1,0 +1,107 @@
+"""A real Dask scheduler and two workers, as processes on loopback."""
+
+import os
+import time
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from benchmarks.cluster import loopback_cluster
+from geovr_core import Library
+from geovr_core import executor as executors
+from geovr_core.errors import GeoVRError
+from geovr_core.executor import open_executor, run_all
+from geovr_core.features import feature_kind
+from geovr_core.sources.pixels import encode
+from geovr_core.sources.record import PhotoRecord
+from geovr_core.workflows.feature_sets import FeatureSet
+from geovr_core.workflows.indexing import index
+from geovr_core.workflows.ingest import ingest
+from tests.features.pictures import scene
+
+PHOTOS = 96
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    with loopback_cluster(tmp_path_factory.mktemp("cluster")) as started:
+        yield started
+
+
+@pytest.fixture
+def doomed_cluster(tmp_path):
+    with loopback_cluster(tmp_path) as started:
+        yield started
+
+
+@pytest.fixture(scope="module")
+def local(tmp_path_factory):
+    return filled(Library(tmp_path_factory.mktemp("local")))
+
+
+def filled(library):
+    records = (
+        PhotoRecord(
+            path=f"scene:{number}",
+            lat=20.0 * (number % 3),
+            lon=10.0,
+            concepts=(("house", "tree")[number % 2],),
+            owner=f"owner {number // 2}",
+            content=encode(Image.fromarray(scene(number, (128, 96)))),
+        )
+        for number in range(PHOTOS)
+    )
+    ingest(library.store, records)
+    return library
+
+
+def stored_rows(library, kind):
+    name = FeatureSet(feature_kind(kind)).rows_name(library.store)
+    rows, found = library.store.features.load(name, range(1, PHOTOS + 1))
+    assert found.all()
+    return rows
+
+
+def assert_same_rankings(ours, theirs):
+    assert len(ours) == 2
+    for one, other in zip(ours, theirs, strict=True):
+        assert (one.concept, one.verdict, one.strip) == (other.concept, other.verdict, other.strip)
+        for score in ("regional_share", "p_value", "visual_regionality"):
+            assert getattr(one, score) == pytest.approx(getattr(other, score), 1e-4)
+
+
+@pytest.mark.parametrize(("method", "kind"), [("robust", "dinov2"), ("classic", "sift")])
+def test_a_cluster_gives_the_local_results(method, kind, cluster, local, tmp_path):
+    remote = filled(Library(tmp_path, scheduler=cluster.address))
+    assert_same_rankings(remote.rank(method=method), local.rank(method=method))
+    assert np.array_equal(stored_rows(remote, kind), stored_rows(local, kind))
+
+
+def test_tasks_run_on_both_workers_and_their_errors_come_back(cluster):
+    with open_executor(cluster.address) as executor:
+        ran = run_all(executor, lambda _: time.sleep(0.1) or os.getpid(), range(8))
+        assert set(ran) == {worker.pid for worker in cluster.workers}
+        with pytest.raises(GeoVRError, match="no 'smell' features"):
+            list(run_all(executor, feature_kind, ["smell"]))
+
+
+def test_killed_processes_lose_nothing(doomed_cluster, local, tmp_path, monkeypatch):
+    address, scheduler, (first, _) = doomed_cluster
+
+    def kill_a_worker(step, done, total):
+        if first.poll() is None:
+            assert done < total
+            first.kill()
+            first.wait()
+
+    remote = filled(Library(tmp_path / "library", scheduler=address))
+    index(remote.store, progress=kill_a_worker, scheduler=address)
+    assert first.poll() is not None
+    assert_same_rankings(remote.rank(), local.rank())
+    assert np.array_equal(stored_rows(remote, "dinov2"), stored_rows(local, "dinov2"))
+
+    monkeypatch.setattr(executors, "CONNECT_SECONDS", 1)
+    with pytest.raises(GeoVRError, match="was lost"), open_executor(address) as executor:
+        scheduler.kill()
+        list(run_all(executor, time.sleep, [0.2] * 20))
