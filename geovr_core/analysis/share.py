@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from geovr_core.analysis.groups import equal_voice
+from geovr_core.analysis.groups import equal_voice, group_codes
 from geovr_core.analysis.jackknife import Jackknife
 from geovr_core.analysis.regions import MIN_SOURCES, Regions
 from geovr_core.analysis.shuffling import shuffle_parts, shuffle_share, smallest_p
@@ -56,7 +56,7 @@ def regional_share(
         return replace(_blank("too few photos", k), reason=reason)
 
     codes, unit = units
-    by_source = np.array_equal(codes, sources)
+    by_source = codes.min() >= 0 and np.array_equal(group_codes(codes), sources)
     tested = visits if by_source else find_visits(vectors, regions.labels, codes)
     result = _scored(visits, k)
     if tested is None or smallest_p(tested) >= LEVEL:

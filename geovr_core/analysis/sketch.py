@@ -3,7 +3,7 @@
 import numpy as np
 from numba import njit
 
-from geovr_core.analysis.graph import Graph, Kernel
+from geovr_core.analysis.graph import Graph
 
 LANDMARKS = 1024
 RANK = 512

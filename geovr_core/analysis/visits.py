@@ -117,7 +117,7 @@ def contrasts(alike: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, np.ndar
 
     `alike` is (b, k, k), with NaN where there is no pair of sources; `sizes` is (b, k).
     """
-    overall, by_region = np.empty(len(alike)), np.empty(sizes.shape)
+    overall, by_region = np.empty(len(alike)), np.empty(alike.shape[:2])
     _contrasts(alike, np.array(sizes, float), overall, by_region)
     return overall, by_region
 

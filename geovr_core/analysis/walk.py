@@ -76,7 +76,7 @@ class Walk:
         mix = np.linalg.solve(identity - alpha * self._projected, identity[0])
         mix = (mix * self._length[:, None]).astype(np.float32)
         arrivals = (mix[:, None] @ self._images)[:, 0] + self._settled / (1 - alpha)
-        arrivals *= self._root
+        arrivals = np.maximum(arrivals * self._root, 0)
         ranks = self.biases + alpha * arrivals
         # Mass at a photo without links returns to P, which only changes the scale.
         total = np.maximum(ranks.sum(axis=1, keepdims=True), _TINY)
