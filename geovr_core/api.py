@@ -1,17 +1,34 @@
 """The public face of the core."""
 
 import os
+from collections.abc import Iterable
 from typing import Any
 
 from geovr_core.library.concepts import Concept
 from geovr_core.library.photos import Photo
 from geovr_core.library.store import Store
 from geovr_core.progress import Progress, silent
-from geovr_core.workflows import evidence, ranking
+from geovr_core.workflows import browsing, evidence, ranking
+from geovr_core.workflows.annotate import Annotation, annotate_files, checked_files
+from geovr_core.workflows.annotator import Trained, trained
+from geovr_core.workflows.check import Checked, check
+from geovr_core.workflows.collect import CollectOptions, collect
+from geovr_core.workflows.concepts import (
+    ConceptUse,
+    concept_uses,
+    delete_concepts,
+    merge_concepts,
+    rename_concept,
+)
 from geovr_core.workflows.export import PER_REGION, Dataset, checked_folder, make_dataset
+from geovr_core.workflows.harvest import Collected
+from geovr_core.workflows.importing import ImportRequest, import_photos
 from geovr_core.workflows.indexing import index
+from geovr_core.workflows.ingest import Ingested
 from geovr_core.workflows.inquiry import Inquiry, analyze, open_inquiry
+from geovr_core.workflows.refresh import Refreshed, refresh
 from geovr_core.workflows.result import Result
+from geovr_core.workflows.search import Hit, save_search, search, unlikely_members
 from geovr_core.workflows.settings import Settings
 from geovr_core.workflows.transfer import TrainingAnswer, training_answer
 
@@ -40,6 +57,36 @@ class Library:
 
     def photos(self, concept: str | None = None) -> list[Photo]:
         return self.store.photos.all(None if concept is None else self.store.concepts.get(concept))
+
+    def import_photos(self, source: str | os.PathLike[str], **options: Any) -> Ingested:
+        """Import a folder or a table. The keywords are those of `ImportRequest`."""
+        return import_photos(self.store, ImportRequest(os.fspath(source), **options), self.progress)
+
+    def check(self, *, forget_lost: bool = False) -> Checked:
+        """Verify the library, and rebuild whatever is damaged."""
+        return check(self.store, self.progress, forget_lost=forget_lost)
+
+    def collect(self, *words: str, **options: Any) -> list[Collected]:
+        """Get the words' photos from the services. The keywords are those of `CollectOptions`."""
+        return collect(self.store, words, CollectOptions(**options), self.progress)
+
+    def refresh(self, *concepts: str) -> Refreshed:
+        """Drop collected photos that are no longer public, of these concepts or of all."""
+        return refresh(self.store, concepts, self.progress)
+
+    def concept_uses(self) -> list[ConceptUse]:
+        """Each concept's counts and disk use."""
+        return concept_uses(self.store)
+
+    def rename(self, concept: str, new_name: str) -> Concept:
+        return rename_concept(self.store, concept, new_name)
+
+    def merge(self, *concepts: str, into: str) -> Concept:
+        return merge_concepts(self.store, concepts, into)
+
+    def delete(self, *concepts: str) -> int:
+        """Delete concepts. Returns how many photos, held by nothing else, were freed."""
+        return delete_concepts(self.store, concepts)
 
     def analyze(self, concept: str, **settings: Any) -> Result:
         """The concept's regions, their representative photos, its scores and its verdict."""
@@ -71,6 +118,14 @@ class Library:
         if ranks:
             return evidence.with_ranks(inquiry, points, self.progress, self.scheduler)
         return points
+
+    def around(self, concept: str, lat: float, lon: float, **settings: Any) -> browsing.Surroundings:
+        """The concept's top photos for any point."""
+        return browsing.around(self.inquiry(concept, **settings), lat, lon)
+
+    def typical(self, concept: str, **settings: Any) -> list[Photo]:
+        """The concept's top photos for the whole world, by plain VisualRank."""
+        return browsing.typical_of_world(self.inquiry(concept, **settings))
 
     def duplicates(self, concept: str, **settings: Any) -> list[list[Photo]]:
         """Groups of near-duplicates. The first photo of a group counts for all of it."""
@@ -113,6 +168,39 @@ class Library:
         dataset = make_dataset(self.store, concept, chosen, count, any_licence)
         dataset.write(folder)
         return dataset
+
+    def search(self, *words: str, limit: int | None = 20, untagged: bool = False) -> list[Hit]:
+        """The photos likeliest to show all the words; with `untagged`, those that lack them."""
+        found = search(self._annotator(), words)
+        return found.hits(self.store, found.places(untagged)[:limit])
+
+    def save_search(self, name: str, *words: str, limit: int | None = None) -> Concept:
+        """Make a concept of a search's likely photos, or of its first `limit`."""
+        return save_search(self.store, search(self._annotator(), words), name, limit)
+
+    def annotate(
+        self,
+        images: Iterable[str | os.PathLike[str]],
+        *,
+        top: int = 5,
+        concept: str | None = None,
+        **settings: Any,
+    ) -> list[Annotation]:
+        """For each image file: its words, similar photos, and a concept's most alike regions."""
+        files = checked_files(images)
+        regions = None
+        if concept is not None:
+            regions = self.inquiry(concept, **settings | {"features": "dinov2"})
+        return annotate_files(self._annotator(), files, top, regions, self.progress)
+
+    def unlikely_members(self, concept: str) -> list[int]:
+        """Ids of the photos that probably do not show the word, for the setting `hidden`."""
+        chosen = self.store.concepts.get(concept)
+        self._annotator(chosen.drawn)
+        return sorted(unlikely_members(self.store, chosen))
+
+    def _annotator(self, drawn: bool | None = None) -> Trained:
+        return trained(self.store, drawn, self.progress, self.scheduler)
 
     def inquiry(self, concept: str, **settings: Any) -> Inquiry:
         """The concept's loaded study, for workflows that need more than its result."""

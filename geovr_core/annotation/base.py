@@ -28,13 +28,9 @@ class Annotator(BaseEstimator, ABC):
     def retrieve(self, X: np.ndarray, words: Sequence[int]) -> np.ndarray:
         """For each photo, the log probability of all these columns of the labels together."""
 
-    def decision_function(self, X: np.ndarray) -> np.ndarray:
-        """Scores of shape (photos, words) that order the words of each photo."""
-        return self.predict_proba(X)
-
     def predict(self, X: np.ndarray) -> np.ndarray:
         """Labels that mark each photo's five best words."""
-        return top_words(self.decision_function(X))
+        return top_words(self.predict_proba(X))
 
     def _training_set(self, X: np.ndarray, y: Labels) -> tuple[np.ndarray, sparse.csr_array]:
         X = validate_data(self, X, dtype=[np.float64, np.float32], ensure_min_samples=2)

@@ -6,12 +6,12 @@ from io import TextIOWrapper
 
 import typer
 
-from geovr_core.cli import analysing, curating, exporting, importing
+from geovr_core.cli import analysing, collecting, curating, exporting, importing, managing, words
 from geovr_core.cli.common import plain
 from geovr_core.errors import GeoVRError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-for group in (importing, analysing, curating, exporting):
+for group in (collecting, importing, analysing, words, curating, managing, exporting):
     app.add_typer(group.commands)
 
 

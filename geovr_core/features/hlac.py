@@ -4,11 +4,11 @@ A feature is the sum, over every pixel that has all eight neighbours, of a produ
 colour values from that pixel's 3×3 window. Products that are shifts of each other count once.
 """
 
+from collections.abc import Callable
 from functools import cache
 from itertools import combinations_with_replacement, product
 
 import numpy as np
-from numba import njit
 
 Factor = tuple[int, int, int]
 """Rows down, columns right and channel, seen from the window's centre."""
@@ -46,7 +46,7 @@ def color_hlac(picture: np.ndarray, order: int = 2) -> np.ndarray:
     centres[:3, 1:-1, 1:-1] = planes[:, 1:-1, 1:-1]
     centres[_INSIDE, 1:-1, 1:-1] = 1
     passes, wanted = _plan(order)
-    sums = _correlate(centres.reshape(4, -1), planes.reshape(3, -1), width, passes)
+    sums = _compiled()(centres.reshape(4, -1), planes.reshape(3, -1), width, passes)
     return np.concatenate([centres[:3].sum(axis=2).sum(axis=1, dtype=float), sums.ravel()[wanted]])
 
 
@@ -77,7 +77,14 @@ def _plan(order: int) -> tuple[np.ndarray, np.ndarray]:
     return np.array(list(passes)), np.array(wanted)
 
 
-@njit(cache=True, nogil=True, fastmath=True)
+@cache
+def _compiled() -> Callable[..., np.ndarray]:
+    """Numba is slow to import, and every command looks through this package for feature kinds."""
+    from numba import njit
+
+    return njit(cache=True, nogil=True, fastmath=True)(_correlate)
+
+
 def _correlate(
     centres: np.ndarray, planes: np.ndarray, width: int, passes: np.ndarray
 ) -> np.ndarray:

@@ -24,9 +24,12 @@ from geovr_core.progress import Progress, silent
 from geovr_core.workflows.task import Cancelled, Task
 
 KINDS = {
+    "annotator": "geovr_core.workflows.annotator:annotator_job",
     "collect": "geovr_core.workflows.collect:collect_job",
+    "import": "geovr_core.workflows.importing:import_job",
     "index": "geovr_core.workflows.jobs:index_job",
     "refresh": "geovr_core.workflows.refresh:refresh_job",
+    "sample": "geovr_core.workflows.sample:sample_job",
 }
 """Each names a function `(task, **parameters) -> JSON result` that is safe to run again."""
 

@@ -25,6 +25,10 @@ def percent(share: float | None) -> str:
     return "–" if share is None else f"{round(share, 3) + 0:.1%}".replace("-", "−")
 
 
+def confidence(chance: float | None) -> str:
+    return "–" if chance is None else "< 1%" if chance < 0.005 else f"{min(chance, 0.99):.0%}"
+
+
 def span(interval: tuple[float, float] | None) -> str:
     return f"{percent(interval[0])} to {percent(interval[1])}" if interval else "–"
 

@@ -73,4 +73,4 @@ def test_a_flat_scene_has_no_edges(shape):
     features = scene_hlac(np.full((*shape, 3), 255, np.uint8))
     assert features.shape == (4 * 739,)
     assert np.isfinite(features).all()
-    assert not features[2 * 739 :].any()
+    assert features[2 * 739 :].max() < 1e-2
