@@ -119,7 +119,9 @@ class Library:
             return evidence.with_ranks(inquiry, points, self.progress, self.scheduler)
         return points
 
-    def around(self, concept: str, lat: float, lon: float, **settings: Any) -> browsing.Surroundings:
+    def around(
+        self, concept: str, lat: float, lon: float, **settings: Any
+    ) -> browsing.Surroundings:
         """The concept's top photos for any point."""
         return browsing.around(self.inquiry(concept, **settings), lat, lon)
 

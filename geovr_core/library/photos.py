@@ -17,7 +17,7 @@ _DESCRIBED = (
     "service", "lat", "lon", "owner", "author", "taken", "title", "license", "license_url", "url",
     "note",
 )  # fmt: skip
-_SELECT = f"""SELECT photos.id, path, {", ".join(_DESCRIBED)}, tags, standing,
+_SELECT = f"""SELECT photos.id, path, {", ".join(_DESCRIBED)}, tags, standing, picture_id,
     digest AS picture, width, height FROM photos JOIN pictures ON pictures.id = picture_id"""
 
 
@@ -40,6 +40,7 @@ class Photo:
     note: str | None
     tags: tuple[str, ...]
     standing: Standing
+    picture_id: int
     picture: str
     """The digest that names the stored picture."""
     width: int
@@ -106,6 +107,9 @@ class Photos:
             values,
         ), "added"
 
+    def move(self, photo_id: int, path: str) -> None:
+        self._catalogue.query("UPDATE photos SET path = ? WHERE id = ?", [path, photo_id])
+
     def remove(self, ids: Iterable[int]) -> None:
         self._catalogue.query(
             "DELETE FROM photos WHERE id IN (SELECT value FROM json_each(?))", [id_list(ids)]
@@ -113,6 +117,15 @@ class Photos:
 
     def set_standing(self, photo_id: int, standing: Standing) -> None:
         self._catalogue.query("UPDATE photos SET standing = ? WHERE id = ?", [standing, photo_id])
+
+    def marked(self, concept: Concept) -> dict[int, str]:
+        """The standing of each of the concept's photos that the user decided on."""
+        rows = self._catalogue.query(
+            """SELECT id, standing FROM members JOIN photos ON id = photo_id
+            WHERE concept_id = ? AND standing != 'counted'""",
+            [concept.id],
+        )
+        return dict(map(tuple, rows))
 
     def excluded_owners(self) -> list[str]:
         return [owner for (owner,) in self._catalogue.query("SELECT owner FROM excluded_owners")]
@@ -129,7 +142,8 @@ class Photos:
         changed = {
             name: value
             for name, value in values.items()
-            if value != known[name] and not (same_picture and value in (None, "[]", "{}"))
+            if value != known[name]
+            and (name == "note" or not same_picture or value not in (None, "[]", "{}"))
         }
         if changed:
             self._catalogue.query(

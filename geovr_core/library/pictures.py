@@ -25,6 +25,9 @@ class Pictures:
     def path(self, digest: str) -> Path:
         return self.folder / digest[:2] / f"{digest}.jpg"
 
+    def digest(self, picture_id: int) -> str | None:
+        return self._catalogue.value("SELECT digest FROM pictures WHERE id = ?", [picture_id])
+
     def find(self, digest: str) -> int | None:
         """The picture's id, if it is stored and its file is whole."""
         path = self.path(digest)

@@ -34,13 +34,16 @@ def region_names(
         inside = np.flatnonzero(regions.labels == region)
         if len(inside) and given[region] is None:
             spots[region] = _busiest(points[inside], sources[inside], settings.radius_km)
-    scale_km = float(np.clip(settings.radius_km / 4, 0.5, 30))
     names, seen = [], Counter[str]()
     for name, lat, lon in zip(given, *lat_lon(spots), strict=True):
-        name = name or place_name(float(lat), float(lon), scale_km)
+        name = name or spot_name(float(lat), float(lon), settings.radius_km)
         seen[name] += 1
         names.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
     return names
+
+
+def spot_name(lat: float, lon: float, radius_km: float) -> str:
+    return place_name(lat, lon, float(np.clip(radius_km / 4, 0.5, 30)))
 
 
 def region_colours(centres: np.ndarray, homes: np.ndarray) -> list[str]:

@@ -165,6 +165,7 @@ class Inquiry:
             pair_contrasts=share["pair_contrasts"],
             pair_p_values=share["pair_p"],
             shuffled_shares=share["shuffled"],
+            tested_share=share["tested_share"],
             cached=cached,
             _find_background=self._background,
         )

@@ -72,6 +72,8 @@ class Result:
     pair_contrasts: list[list[float | None]] = field(repr=False)
     pair_p_values: list[list[float | None]] = field(repr=False)
     shuffled_shares: list[float] = field(repr=False)
+    tested_share: float | None
+    """What those are compared with. It is the share itself unless the test has other units."""
     cached: bool = field(compare=False)
     _find_background: Callable[["Result"], Background | None] = field(repr=False, compare=False)
 

@@ -7,6 +7,7 @@ from geovr_core.sources.record import SAMPLE
 from geovr_core.workflows.feature_sets import FeatureSet
 from geovr_core.workflows.indexing import index
 from geovr_core.workflows.ingest import ingest
+from geovr_core.workflows.task import Task
 
 _STATE = "sample"
 
@@ -27,6 +28,10 @@ def build_sample(store: Store, progress: Progress = silent) -> None:
             ingest(store, sample_records(), progress, sample_size())
             store.catalogue.set_meta(_STATE, "built")
     index(store, FeatureSet(feature_kind("dinov2"), drawn=True), progress=progress)
+
+
+def sample_job(task: Task) -> None:
+    build_sample(task.store, task.progress)
 
 
 def remove_sample(store: Store) -> None:

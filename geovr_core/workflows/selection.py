@@ -1,6 +1,7 @@
 """Which of a concept's photos count, loaded as arrays."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import get_args
 
 import numpy as np
@@ -42,6 +43,10 @@ class Selection:
     """How many photos do not count, by cause."""
     duplicates: list[list[int]]
     """Groups of photo ids. The first of each stands for the rest."""
+
+    @cached_property
+    def services(self) -> set[str]:
+        return set(self.shown["service"])
 
     @property
     def counted(self) -> np.ndarray:

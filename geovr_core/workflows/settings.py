@@ -57,8 +57,7 @@ class Settings:
             choices = (DENSITY, COMMON, COUNTRIES, PINS, f"{COLUMN}NAME")
             _check_choice("kind of regions", self.region_by, choices)
         for lat, lon in self.pins:
-            _check_range("A pin's latitude", lat, (-90, 90))
-            _check_range("A pin's longitude", lon, (-180, 180))
+            check_point(lat, lon)
         if self.years and self.years[0] > self.years[1]:
             raise GeoVRError("The years run backwards. Give the earlier one first.")
         # Equal settings must spell one cache key, however they were typed.
@@ -86,6 +85,11 @@ class Settings:
     def ordering(self) -> tuple[object, ...]:
         """The settings that decide the representatives of those regions."""
         return self.alpha, self.top, self.distinctive
+
+
+def check_point(lat: float, lon: float) -> None:
+    _check_range("A latitude", lat, (-90, 90))
+    _check_range("A longitude", lon, (-180, 180))
 
 
 def _check_range(what: str, value: float, limits: tuple[float, float], unit: str = "") -> None:

@@ -1,0 +1,46 @@
+"""HTML from templates. Users' text is escaped unless a template says otherwise, and none does."""
+
+import json
+from functools import cache
+from pathlib import Path
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from geovr_core.library.photos import Photo
+from geovr_core.workflows import wording
+
+STATIC = Path(__file__).with_name("static")
+
+
+def render(template: str, **values: object) -> str:
+    """Templates that show photos need `src`, a function from a photo to its picture's address."""
+    return _environment().get_template(template).render(**values)
+
+
+@cache
+def static_text(name: str) -> str:
+    return (STATIC / name).read_text(encoding="utf-8")
+
+
+def credit_line(photo: Photo) -> str:
+    return " · ".join(filter(None, (photo.credit, photo.license)))
+
+
+def web_address(address: str | None) -> str | None:
+    """The address if a link may lead there: a table could hold `javascript:` as well."""
+    return address if address and address.lower().startswith(("https://", "http://")) else None
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("geovr_ui"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.globals |= {"wording": wording, "credit_line": credit_line}
+    environment.filters |= {"web_address": web_address, "json": json.dumps}
+    return environment

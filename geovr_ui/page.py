@@ -1,0 +1,49 @@
+"""What every page draws with."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, Literal, TypeVar
+
+import streamlit as st
+
+from geovr_core.library.photos import Photo
+from geovr_ui import address
+from geovr_ui.address import Parameter
+from geovr_ui.budget import Budget
+from geovr_ui.markup import render
+from geovr_ui.server import PICTURES
+
+Item = TypeVar("Item")
+
+
+def budget() -> Budget:
+    """This page's. A dialog must draw on it before the page behind it does."""
+    return st.session_state["budget"]
+
+
+def src(photo: Photo) -> str:
+    return f"{PICTURES}{photo.picture_id}"
+
+
+def html(template: str, **values: object) -> None:
+    st.html(render(template, src=src, **values))
+
+
+def notice(
+    text: str,
+    tone: Literal["info", "warning", "good"] = "info",
+    actions: Sequence[tuple[str, dict[str, Any], str | None]] = (),
+) -> None:
+    """A message that may hold users' text. An action is a label, a change of address and a page."""
+    html("notice.html", text=text, tone=tone, actions=actions)
+
+
+def current_page(count: int) -> int:
+    """From 1."""
+    return min(address.PAGE.get(), max(count, 1))
+
+
+def dialog(
+    title: str, opened_by: Parameter[Any], width: Literal["small", "medium", "large"] = "large"
+) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """A dialog that is open while the address has the parameter."""
+    return st.dialog(title, width=width, on_dismiss=lambda: opened_by.set(None))

@@ -1,0 +1,49 @@
+// The one way in which the page's own HTML and its maps talk to Python: by changing the address.
+// An element does it with data-set='{"name": value}', and may name a data-page and a data-key.
+function start() {
+  const geovr = {
+    scenes: new Map(),
+    // Where each map looks. It lives after the address's #, so that panning needs no rerun.
+    cameras: new URLSearchParams(location.hash.slice(1)),
+    page: null,
+    send: () => {},
+    keepCameras() {
+      const hash = decodeURIComponent(geovr.cameras.toString());
+      history.replaceState(history.state, "", location.pathname + location.search + (hash && `#${hash}`));
+    },
+    moved(name, camera) {
+      geovr.cameras.set(name, camera);
+      geovr.keepCameras();
+    },
+    show(name, scene) {
+      geovr.scenes.set(name, scene);
+      document.querySelector(`.st-key-map-${name} iframe`)?.contentWindow.showScene?.(scene);
+    },
+    pressed(event) {
+      if (event.target.closest?.("input, textarea") || event.altKey || event.ctrlKey || event.metaKey) return;
+      const target = document.querySelector(`[data-key~="${CSS.escape(event.code)}"]`);
+      if (target) event.preventDefault();
+      target?.click();
+    },
+  };
+  document.addEventListener("keydown", geovr.pressed);
+  document.addEventListener("click", (event) => {
+    const target = event.target.closest("[data-set], a[href]");
+    if (!target?.dataset.set || (target.href && (event.ctrlKey || event.metaKey))) return;
+    event.preventDefault();
+    geovr.send({ set: JSON.parse(target.dataset.set), page: target.dataset.page });
+  });
+  return geovr;
+}
+
+export default function ({ data, setTriggerValue }) {
+  const geovr = (window.geovr ??= start());
+  if (data.map) return geovr.show(data.map, data.scene);
+  if (geovr.page !== null && geovr.page !== data.page) {
+    geovr.cameras = new URLSearchParams();
+    geovr.scenes.clear();
+  }
+  geovr.page = data.page;
+  geovr.send = (event) => setTriggerValue("event", { ...event, cameras: geovr.cameras.toString() });
+  geovr.keepCameras();
+}
