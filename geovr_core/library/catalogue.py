@@ -14,6 +14,7 @@ from geovr_core.errors import GeoVRError
 
 FORMAT_VERSION = 1
 BUSY_SECONDS = 120
+_DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB")
 
 Parameters = Sequence[Any] | Mapping[str, Any]
 
@@ -68,6 +69,12 @@ class Catalogue:
     def set_meta(self, key: str, value: str | int) -> None:
         self.query("INSERT OR REPLACE INTO meta VALUES (?, ?)", [key, value])
 
+    def damaged(self) -> GeoVRError:
+        return GeoVRError(
+            f"The catalogue {self.path} is damaged. Put back a copy of it, or import the originals "
+            "into a new --library folder."
+        )
+
     def _connection(self) -> sqlite3.Connection:
         if not hasattr(self._local, "connection"):
             connection = sqlite3.connect(self.path, timeout=BUSY_SECONDS, isolation_level=None)
@@ -99,6 +106,8 @@ class Catalogue:
         except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
             raise
         except (sqlite3.DatabaseError, OSError) as error:
+            if getattr(error, "sqlite_errorname", "").startswith(_DAMAGE):
+                raise self.damaged() from error
             raise GeoVRError(
                 f"The library {self.path.parent} cannot be used: {error}. Check that its disk has "
                 "room and can be written to, then run `geovr check`."

@@ -9,7 +9,7 @@ from geovr_core.errors import GeoVRError
 from geovr_core.sources.files import Files
 from geovr_core.sources.metadata import Metadata
 from geovr_core.sources.pixels import SUFFIXES
-from geovr_core.sources.record import PhotoRecord, Skipped
+from geovr_core.sources.record import Listing, PhotoRecord, Skipped
 from geovr_core.sources.sidecars import read_metadata
 
 _RAW = {".arw", ".cr2", ".cr3", ".crw", ".dng", ".nef", ".orf", ".pef", ".raf", ".rw2", ".srw"}
@@ -24,9 +24,8 @@ _WRAPPERS = {"takeout", "google photos", "google fotos", "dcim"}
 
 
 class ConceptsFrom(StrEnum):
-    AUTO = "auto"
-    """The subfolder; for a photo in none, its keywords; failing those, the folder's name."""
     SUBFOLDERS = "subfolders"
+    """The topmost subfolder's name, or for a photo in none, the folder's own."""
     KEYWORDS = "keywords"
 
 
@@ -34,15 +33,17 @@ def read_folder(
     path: Path,
     *,
     concept: str | None = None,
-    concepts_from: ConceptsFrom = ConceptsFrom.AUTO,
+    concepts_from: ConceptsFrom = ConceptsFrom.SUBFOLDERS,
     owner: str | None = None,
-) -> Iterator[PhotoRecord | Skipped]:
+    ignore: Path | None = None,
+) -> Listing:
     """One record for each picture under the folder, or for a single picture, in name order.
 
-    `concept` and `owner` apply to every photo, whatever its metadata says.
+    `concept` and `owner` apply to every photo, whatever its metadata says. The subfolder `ignore`
+    is left out.
     """
     root = path.resolve() if path.is_dir() else path.parent.resolve()
-    entries = list(photo_files(root)) if path.is_dir() else [root / path.name]
+    entries = list(photo_files(root, {ignore})) if path.is_dir() else [root / path.name]
     if not entries:
         raise GeoVRError(f"{path} holds no JPEG, PNG, WebP, TIFF or HEIC files.")
     files = Files()
@@ -52,7 +53,8 @@ def read_folder(
         concepts = (concept,) if concept else _concepts(photo, root, found, concepts_from)
         return record_of(photo, found, concepts, owner)
 
-    return (entry if isinstance(entry, Skipped) else record(entry) for entry in entries)
+    records = (entry if isinstance(entry, Skipped) else record(entry) for entry in entries)
+    return Listing(records, len(entries))
 
 
 def record_of(
@@ -73,9 +75,8 @@ def record_of(
     )
 
 
-def photo_files(folder: Path, seen: set[Path] | None = None) -> Iterator[Path | Skipped]:
+def photo_files(folder: Path, seen: set[Path | None]) -> Iterator[Path | Skipped]:
     """The pictures under a folder, and the files that someone could take for pictures."""
-    seen = seen if seen is not None else set()
     if folder in seen:  # A link leads back to it.
         return
     seen.add(folder)
@@ -108,5 +109,4 @@ def _concepts(photo: Path, root: Path, found: Metadata, source: ConceptsFrom) ->
         photo.parent.relative_to(root).parts if photo.is_relative_to(root) else photo.parts[-2:-1]
     )
     subfolders = tuple(name for name in below if name.lower() not in _WRAPPERS)
-    keywords = found.keywords if source == ConceptsFrom.AUTO else ()
-    return subfolders[:1] or keywords or (root.name,)
+    return subfolders[:1] or (root.name,)

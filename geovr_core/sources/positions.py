@@ -31,6 +31,7 @@ def degrees(text: str, axis: Axis, hemisphere: str = "") -> float | None:
     """
     plain = unicodedata.normalize("NFKC", _UNIT.sub(" ", text)).upper()
     plain = " ".join(re.sub("[−–—‐]", "-", plain).split())
+    plain = re.sub(r"^\(([\d.,]+)\)$|^([\d.,]+)-$", r"-\1\2", plain)  # Accounting formats.
     if _NO_VALUE.fullmatch(plain):
         return None
     try:

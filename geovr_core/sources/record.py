@@ -1,6 +1,6 @@
 """What every source yields."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -47,3 +47,14 @@ class Skipped:
 
     path: str
     reason: str
+
+
+@dataclass(frozen=True)
+class Listing(Iterator[PhotoRecord | Skipped]):
+    """Records that are read as they are asked for, and whose number is known."""
+
+    entries: Iterator[PhotoRecord | Skipped]
+    total: int
+
+    def __next__(self) -> PhotoRecord | Skipped:
+        return next(self.entries)

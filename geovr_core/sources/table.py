@@ -16,7 +16,7 @@ from geovr_core.sources.folder import record_of
 from geovr_core.sources.licences import licence_of
 from geovr_core.sources.metadata import Metadata
 from geovr_core.sources.positions import BadPosition, degrees, looks_swapped, position
-from geovr_core.sources.record import PhotoRecord, Skipped
+from geovr_core.sources.record import Listing, PhotoRecord, Skipped
 from geovr_core.sources.sidecars import read_metadata
 from geovr_core.sources.table_columns import ROLES, check_columns, choose_columns
 from geovr_core.sources.table_file import load_table
@@ -36,7 +36,7 @@ def read_table(
     columns: Mapping[str, str | None] | None = None,
     photos: Path | None = None,
     vectors: Path | None = None,
-) -> Iterator[PhotoRecord | Skipped]:
+) -> Listing:
     """One record for each photo that the table lists. Faults of the whole file raise at once.
 
     `concept` and `owner` apply to every row. `columns` maps roles such as "lat" to column
@@ -54,7 +54,7 @@ def read_table(
     table.refuse_swapped()
     if vectors:
         table.attach(vectors)
-    return table.records(concept, owner)
+    return Listing(table.records(concept, owner), len(table.numbers) + len(table.malformed))
 
 
 class _BadRow(ValueError):
@@ -150,7 +150,7 @@ class _Table:
     def _why_missing(self, written: str) -> str:
         if _WEB_ADDRESS.match(written):
             return "web addresses are not fetched; download the photo and give its path"
-        return f"file not found, starting from {self.folder}" if written else "the path is empty"
+        return f"file not found in “{self.folder.name}”" if written else "the path is empty"
 
     def _concepts(
         self, photos: list[Path | None], concept: str | None

@@ -21,6 +21,7 @@ from geovr_core.library.store import Store
 from geovr_core.progress import Progress, silent
 from geovr_core.sources.record import SAMPLE
 from geovr_core.workflows.feature_sets import FeatureSet
+from geovr_core.workflows.ingest import restore_picture
 
 FIT_PHOTOS = 5000
 PICTURES_PER_TASK = 16
@@ -69,7 +70,8 @@ def _pictures(store: Store, features: FeatureSet, concept: Concept | None = None
         photos = "SELECT picture_id FROM photos WHERE (service = ?) = ?"
         parameters = [SAMPLE, features.drawn]
     rows = store.catalogue.query(
-        f"SELECT id, digest FROM pictures WHERE id IN ({photos}) ORDER BY digest", parameters
+        f"SELECT id, digest FROM pictures WHERE id IN ({photos}) AND bytes > 0 ORDER BY digest",
+        parameters,
     )
     return dict(map(tuple, rows))
 
@@ -156,6 +158,8 @@ class _Run:
             self.progress(step, done, len(pictures))
 
     def _read(self, picture: int) -> bytes:
+        if self.store.pictures.find(self.digests[picture]) is None:
+            restore_picture(self.store, self.digests[picture])
         try:
             return self.store.pictures.path(self.digests[picture]).read_bytes()
         except OSError as error:

@@ -205,13 +205,9 @@ def test_keywords_from_windows_and_iptc(tmp_path):
 @pytest.mark.parametrize(
     ("options", "expected"),
     [
-        ({}, [("house",), ("sea",), ("trip",), ("Kyoto",)]),
+        ({}, [("house",), ("trip",), ("trip",), ("Kyoto",)]),
         ({"concept": "x"}, [("x",)] * 4),
         ({"concepts_from": ConceptsFrom.KEYWORDS}, [("sea",), ("sea",), (), ()]),
-        (
-            {"concepts_from": ConceptsFrom.SUBFOLDERS},
-            [("house",), ("trip",), ("trip",), ("Kyoto",)],
-        ),
     ],
 )
 def test_where_concepts_come_from(tmp_path, options, expected):

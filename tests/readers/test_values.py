@@ -14,7 +14,7 @@ from geovr_core.sources.text import split_tags
     [
         *("-33.865", "-33,865", "−33.865", "-３３.８６５", "-3.3865E+01", "33.865 S", "s33,865°"),
         *("-33.865 S", "33°51′54″S", "33º 51' 54\" South", "33 deg 51' 54.00\" S", "-33:51:54"),
-        *("33 51.9 S", "33,51.9S", "33,51,54S", "33° 51,9' S"),
+        *("(33.865)", "33.865-", "33 51.9 S", "33,51.9S", "33,51,54S", "33° 51,9' S"),
     ],
 )
 def test_spellings_of_a_latitude(text):
@@ -27,7 +27,7 @@ def test_blanks(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["about 33", "inf", "33.5 E", "(33.5)", "33 75 N", "48.858.400", "33.5 10", "N 3 S"]
+    "text", ["about 33", "inf", "33.5 E", "33 75 N", "48.858.400", "33.5 10", "N 3 S"]
 )
 def test_nothing_is_guessed(text):
     with pytest.raises(BadPosition, match="latitude"):
