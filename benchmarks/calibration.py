@@ -22,7 +22,7 @@ from geovr_core.analysis.walk import Walk
 from geovr_core.features.dinov2 import KIND
 from geovr_core.features.topics import fit_topics, fold_in
 
-PLANTED_SHARES = (0, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2)
+PLANTED_SHARES = (0, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5)
 CLASSIC_SHUFFLES = 199
 
 

@@ -105,8 +105,11 @@ def agreement(method: Method) -> dict[str, float]:
 
 def main() -> None:
     methods: tuple[Method, ...] = ("robust", "classic")
-    times = {method: measure(method, False) for method in methods}
-    times["robust, one photo each"] = measure("robust", True)
+    times = {
+        "robust": measure("robust", False),
+        "classic": measure("classic", False),
+        "robust, one photo each": measure("robust", True),
+    }
     print(pd.DataFrame(times).round(2).to_string(), end="\n\n")
     print(pd.DataFrame({method: agreement(method) for method in methods}).round(1).to_string())
 

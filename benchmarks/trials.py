@@ -82,7 +82,7 @@ def one_large_region(pool: Pool, random: Random) -> PhotoArrays:
 
 
 def one_photographer_each(pool: Pool, random: Random) -> PhotoArrays:
-    chosen = pool.photographers(random, random.integers(2, REGIONS + 1))
+    chosen = pool.photographers(random, int(random.integers(2, REGIONS + 1)))
     return pool.place(random, [np.concatenate(own) for own in chosen], np.arange(len(chosen)))
 
 

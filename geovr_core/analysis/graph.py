@@ -43,10 +43,10 @@ def _add_products(t: Five, x: np.float32, five: Five) -> Five:
 def _multiply(rows: np.ndarray, links: np.ndarray, out: np.ndarray) -> None:
     """rows @ links.T in tiles of 5 × 3. For so few rows, BLAS spends most of its time copying."""
     zero, last = np.float32(0), len(rows) - 1
-    for i in range(0, len(rows), 5):
-        r = i, min(i + 1, last), min(i + 2, last), min(i + 3, last), min(i + 4, last)
-        for a in range(0, len(links), 3):
-            b, c = min(a + 1, len(links) - 1), min(a + 2, len(links) - 1)
+    for a in range(0, len(links), 3):
+        b, c = min(a + 1, len(links) - 1), min(a + 2, len(links) - 1)
+        for i in range(0, len(rows), 5):
+            r = i, min(i + 1, last), min(i + 2, last), min(i + 3, last), min(i + 4, last)
             to_a = to_b = to_c = zero, zero, zero, zero, zero
             for j in range(rows.shape[1]):
                 five = rows[r[0], j], rows[r[1], j], rows[r[2], j], rows[r[3], j], rows[r[4], j]

@@ -37,9 +37,10 @@ def leave_one_out(visits: Visits) -> tuple[np.ndarray, np.ndarray]:
     k, sources = len(visits.scored), visits.source.max() + 1
     first, second, products = visits.kin
     # Each visit's dot products with the visits of other sources, by region, and their count.
+    # A matrix product would wake the BLAS threads, which costs more than the whole step.
     links = np.stack(
         [
-            visits.vectors @ visits.sums.T.astype(np.float32),
+            np.vecdot(visits.vectors[:, None], visits.sums.astype(np.float32)),
             np.broadcast_to(visits.sizes, (len(visits.region), k)),
         ]
     )

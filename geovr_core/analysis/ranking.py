@@ -26,7 +26,7 @@ class Ranker:
 
     def __init__(self, features: np.ndarray, points: np.ndarray, sources: np.ndarray | None):
         self._features, self._points, self._sources = features, points, sources
-        self._usable = features.any(axis=1)
+        self._usable = np.asarray(features.any(axis=1))
         self._exact = len(features) <= EXACT_UP_TO
         self._graph: Memo[Graph] = Memo(1)
         self._walks: Memo[Walk] = Memo(REMEMBERED_WALKS)

@@ -48,7 +48,8 @@ class Walk:
         term = (rest / np.maximum(coupling, _TINY)[:, None]).astype(np.float32)
         previous = np.zeros_like(term)
         error, pivot = self._length, np.full(len(rest), np.inf)
-        images, diagonal, couplings = [], [], []
+        images: list[np.ndarray] = []
+        diagonal, couplings = [], []
         while not images or ((error > wanted).any() and len(images) < MAX_TERMS):
             image = graph.spread(term * inverse_root) * inverse_root
             image -= np.outer(image @ settled, settled)

@@ -3,7 +3,6 @@
 import base64
 import json
 from collections import Counter
-from dataclasses import asdict
 from functools import cached_property
 from typing import Any
 
@@ -66,7 +65,7 @@ class ConceptStudy:
             "grouping": self.study.grouping,
             "entropies": self._entropies,
             "confounds": self.study.confounds(regions),
-            "share": asdict(self.study.share(regions)),
+            "share": dict(vars(self.study.share(regions))),
             "labels": base64.b64encode(labels.astype(np.int8).tobytes()).decode(),
             "regions": [
                 {
