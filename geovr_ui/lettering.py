@@ -1,5 +1,6 @@
 """Text on a Matplotlib figure, in any script that some font of this computer covers."""
 
+import logging
 import unicodedata
 from collections.abc import Iterable
 from functools import cache
@@ -13,13 +14,16 @@ PREFERRED = ("Inter", "Segoe UI", "Arial", "Liberation Sans", "DejaVu Sans")
 LINE_HEIGHT = 1.35
 LONGEST_TEXT = 5000
 
+# It would complain of every fallback font that has no bold.
+logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
+
 
 class Lettering:
     """Writes on axes whose unit is one point, with y downwards."""
 
     def __init__(self, axes: Axes) -> None:
         self._axes = axes
-        self._ruler = RendererAgg(1, 1, 72)
+        self._ruler = RendererAgg(1, 1, axes.figure.dpi)
         self._families = [_families()[0]]
         self.missing: set[str] = set()
         """The letters that no font has. Each was written as a question mark."""
@@ -66,7 +70,8 @@ class Lettering:
         return lines
 
     def _width(self, text: str, font: FontProperties) -> float:
-        return self._ruler.get_text_width_height_descent(text, font, ismath=False)[0]
+        pixels = self._ruler.get_text_width_height_descent(text, font, ismath=False)[0]
+        return pixels * 72 / self._ruler.dpi
 
 
 @cache

@@ -54,6 +54,7 @@ def make_poster(inquiry: Inquiry, any_licence: bool = False) -> Poster:
     warning = sheet.small_print(result, photos, passed_over)
     links = [photo.url for shown in photos for photo in shown if photo.url]
     metadata = {"Software": "GeoVR", "Title": result.concept, "Source": "\n".join(links)}
+    metadata["Copyright"] = _credits(result, photos)
     return Poster(sheet.png(metadata), warning)
 
 
@@ -152,7 +153,7 @@ class _Sheet:
         warning = None
         if missing := len(self._lettering.missing):
             letters = wording.counted(missing, "character")
-            warning = f"This computer has no font for {letters}, shown as “?”. The report has them."
+            warning = f"This computer has no font for {letters}, shown as “?”."
         ending = [*notices(p for shown in photos for p in shown), warning or "", MAKERS]
         write(" ".join(ending), (WIDTH / 2, HEIGHT - MARGIN - 11), 11, (width, 2))
         return warning
@@ -192,7 +193,7 @@ def _credits(result: Result, photos: list[list[Photo]]) -> str:
 
     def credit(photo: Photo) -> str:
         licence = f" ({photo.license[:32]})" if photo.license else ""
-        return f"{(photo.credit or 'unknown')[:60]}{licence}"
+        return f"{(photo.credit or 'unknown')[:60]}\N{LEFT-TO-RIGHT MARK}{licence}"
 
     each = [
         f"{number}: {', '.join(map(credit, shown))}."

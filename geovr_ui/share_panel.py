@@ -64,7 +64,7 @@ def _dataset(library: Library, result: Result) -> None:
         "Photos a region",
         SIZES,
         SIZES.index(PER_REGION),
-        format_func="{:,} a region".format,
+        format_func="{:,} photos a region".format,
         label_visibility="collapsed",
     )
     _download(

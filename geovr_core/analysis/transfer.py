@@ -70,12 +70,12 @@ def regional_gains(
     regions: Sequence[np.ndarray],
     random_state: int = 0,
 ) -> tuple[Gain | None, list[RegionGain]]:
-    """The mean gain over the regions that have enough sources, and each one's own.
+    """The gain of each region that has enough sources, and their mean, weighted by sources.
 
     `vectors` (n, d) have unit length, `sources` (n,) are small integers, and `is_word` and each
     of `regions` are masks (n,).
     """
-    rng, gains, influences = np.random.default_rng(random_state), [], []
+    rng, gains, influences, weights = np.random.default_rng(random_state), [], [], []
 
     def enough(mask: np.ndarray) -> bool:
         return len(np.unique(sources[mask])) >= MIN_SOURCES
@@ -93,15 +93,17 @@ def regional_gains(
             continue
         at_home, away = np.nanmean(wins[0], axis=0).tolist()
         influences.append(_influence(wins))
-        interval = _interval(at_home - away, influences[-1], _voices(wins))
+        weights.append(_voices(wins))
+        interval = _interval(at_home - away, influences[-1], weights[-1])
         gains.append(RegionGain(at_home, away, interval, region, examples, local))
     if not gains:
         return None, []
-    there_mean, elsewhere_mean = np.mean([(g.trained_there, g.trained_elsewhere) for g in gains], 0)
+    accuracies = [(gain.trained_there, gain.trained_elsewhere) for gain in gains]
+    at_home, away = np.average(accuracies, 0, weights).tolist()
     tested = np.any([regions[gain.region] for gain in gains], axis=0)
     voices = min(len(np.unique(sources[mask])) for mask in (is_word & tested, ~is_word))
-    interval = _interval(there_mean - elsewhere_mean, np.mean(influences, axis=0), voices)
-    return Gain(float(there_mean), float(elsewhere_mean), interval), gains
+    interval = _interval(at_home - away, np.average(influences, 0, weights), voices)
+    return Gain(at_home, away, interval), gains
 
 
 def _cross_validate(

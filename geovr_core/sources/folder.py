@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from enum import StrEnum
+from itertools import islice
 from pathlib import Path
 
 from geovr_core.errors import GeoVRError
@@ -11,6 +12,8 @@ from geovr_core.sources.metadata import Metadata
 from geovr_core.sources.pixels import SUFFIXES
 from geovr_core.sources.record import Listing, PhotoRecord, Skipped
 from geovr_core.sources.sidecars import read_metadata
+
+MAX_FILES = 500_000
 
 _RAW = {".arw", ".cr2", ".cr3", ".crw", ".dng", ".nef", ".orf", ".pef", ".raf", ".rw2", ".srw"}
 _VIDEO = {".3gp", ".avi", ".m4v", ".mkv", ".mov", ".mp4", ".mpg", ".mts", ".webm", ".wmv"}
@@ -43,7 +46,10 @@ def read_folder(
     is left out.
     """
     root = path.resolve() if path.is_dir() else path.parent.resolve()
-    entries = list(photo_files(root, {ignore})) if path.is_dir() else [root / path.name]
+    listed = photo_files(root, {ignore}) if path.is_dir() else [root / path.name]
+    entries = list(islice(listed, MAX_FILES + 1))
+    if len(entries) > MAX_FILES:
+        raise GeoVRError(f"{path} holds over {MAX_FILES:,} photos. Import it in parts.")
     if not entries:
         raise GeoVRError(f"{path} holds no JPEG, PNG, WebP, TIFF or HEIC files.")
     files = Files()

@@ -110,7 +110,7 @@ class _Table:
             row, lat, lon = swapped[0]
             raise GeoVRError(
                 f"The latitude and longitude columns look swapped: row {self.numbers[row]} has "
-                f"latitude {lat:g} and longitude {lon:g}. Exchange the two columns' names."
+                f"latitude {lat:g} and longitude {lon:g}. Exchange the two columns."
             )
 
     def records(self, concept: str | None, owner: str | None) -> Iterator[PhotoRecord | Skipped]:

@@ -58,12 +58,12 @@ class TrainingAnswer:
                 f"It needs {MIN_SOURCES} photographers of the word in one region, {MIN_SOURCES} "
                 f"elsewhere, and {MIN_SOURCES} of other words. Add photos, or widen the radius."
             )
-        _, low, high = self.overall.points
+        _, low, high = (f"{points:+.1f}".replace("-", "−") for points in self.overall.points)
         text = (
             "Given a photo of the word and another photo, a classifier picks the right one "
             f"{self.overall.trained_there:.1%} of the time when trained in their region, and "
             f"{self.overall.trained_elsewhere:.1%} when trained elsewhere. "
-            f"The gain lies between {low:+.1f} and {high:+.1f} points (95% interval)."
+            f"The gain lies between {low} and {high} points (95% interval)."
         )
         if self.grouping != "photographer":
             text += f" Photos were held out by {self.grouping}, which can overstate the gain."

@@ -1,6 +1,7 @@
 """Uploaded files, which wait in the library only until they are imported."""
 
 import hashlib
+import os
 import re
 import shutil
 import tempfile
@@ -20,6 +21,8 @@ from geovr_core.sources.record import PhotoRecord, Skipped
 
 MAX_UNPACKED_BYTES = 4_000_000_000
 MAX_ARCHIVE_FILES = 100_000
+_NAME = "uploaded photos"
+"""Of the folder, and so the concept of the photos that come in no other."""
 
 
 @dataclass(frozen=True)
@@ -28,14 +31,15 @@ class Upload:
     """Holds the files. Where all came in one folder, it is that one."""
     tables: list[Path]
     vectors: list[Path]
-    pictures: int
+    photos: Path | None
+    """The deepest folder that holds all the pictures, if there are any."""
 
 
 def receive(store: Store, files: Iterable[tuple[str, IO[bytes]]]) -> Upload:
     """Save files under their names, with zip archives unpacked."""
     _sweep(store)
     _root(store).mkdir(exist_ok=True)
-    folder = Path(tempfile.mkdtemp(dir=_root(store))) / "upload"
+    folder = Path(tempfile.mkdtemp(dir=_root(store))) / _NAME
     folder.mkdir()
     try:
         for name, file in files:
@@ -81,7 +85,7 @@ def _root(store: Store) -> Path:
 
 
 def _sweep(store: Store) -> None:
-    for folder in _root(store).glob("*/upload"):
+    for folder in _root(store).glob(f"*/{_NAME}"):
         if folder.stat().st_mtime < time.time() - RESUMABLE_SECONDS:
             discard(store, folder)
 
@@ -125,12 +129,12 @@ def _described(folder: Path) -> Upload:
     entries = list(folder.iterdir())
     top = entries[0] if len(entries) == 1 and entries[0].is_dir() else folder
     files = sorted(path for path in top.rglob("*") if path.is_file())
-    pictures = sum(path.suffix.lower() in pixels.SUFFIXES for path in files)
+    pictures = {path.parent for path in files if path.suffix.lower() in pixels.SUFFIXES}
     # Beside pictures, these are sidecars and notes.
     suffixes = TABLE_SUFFIXES - {".json", ".txt"} if pictures else TABLE_SUFFIXES
     return Upload(
         top,
         tables=[path for path in files if path.suffix.lower() in suffixes],
         vectors=[path for path in files if path.suffix.lower() == ".npy"],
-        pictures=pictures,
+        photos=Path(os.path.commonpath(list(pictures))) if pictures else None,
     )

@@ -209,7 +209,7 @@ def test_an_upload_is_imported_and_then_discarded(library, album, monkeypatch):
 def test_no_uploaded_name_leads_out_of_its_folder(library, tmp_path):
     names = ["../../../a.jpg", str(tmp_path / "b.jpg"), "..\\..\\c.jpg", "C:/d.jpg"]
     upload = uploads.receive(library.store, [("t.zip", zipped(dict.fromkeys(names, b"x")))])
-    assert upload.pictures == 4
+    assert len(list(upload.folder.rglob("*.jpg"))) == 4
     assert all(path.is_relative_to(upload.folder) for path in tmp_path.rglob("*.jpg"))
 
 

@@ -1,0 +1,84 @@
+"""The Library page's list of jobs."""
+
+from dataclasses import dataclass, field
+
+import streamlit as st
+
+from geovr_core.library.jobs import Job
+from geovr_core.workflows import collect, jobs
+from geovr_core.workflows.task import status_line
+from geovr_core.workflows.wording import counted
+from geovr_ui import page
+from geovr_ui.server import can_edit, library
+
+MOST_ENDED = 2
+MOST_LINKS = 4
+# Other jobs are chores, or report where they were started.
+_REPORTED_WHEN_DONE = ("collect", "refresh")
+
+
+@dataclass
+class _Account:
+    status: str
+    details: list[str] = field(default_factory=list)
+    concepts: list[str] = field(default_factory=list)
+    """Those that can be explored."""
+
+
+def job_list() -> None:
+    every = library().store.jobs.all()
+    ended = [
+        job
+        for job in every
+        if not job.active and (job.state != "done" or job.kind in _REPORTED_WHEN_DONE)
+    ]
+    for job in [job for job in every if job.active] + ended[: MOST_ENDED * can_edit()]:
+        with st.container(key=f"job-{job.state}-{job.id}", horizontal=True, gap="small"):
+            page.html("library_job.html", job=job, account=_account(job))
+            if can_edit():
+                _buttons(job)
+
+
+def _buttons(job: Job) -> None:
+    store = library().store
+    if job.active:
+        st.button(
+            "Cancel",
+            f"cancel-{job.id}",
+            on_click=jobs.cancel,
+            args=(store, job.id),
+            disabled=job.state == "cancelling",
+        )
+        return
+    if job.state != "done":
+        label = "Try again" if job.state == "failed" else "Resume"
+        st.button(label, f"resume-{job.id}", on_click=jobs.resume, args=(store, job.id))
+    st.button(
+        "Dismiss", f"dismiss-{job.id}", on_click=store.jobs.dismiss, args=(job.id,), type="tertiary"
+    )
+
+
+def _account(job: Job) -> _Account:
+    if job.kind == "collect":
+        return _collecting_account(job)
+    if job.kind == "refresh" and job.state == "done":
+        checked = counted(job.result["checked"], "photo")
+        return _Account(f"Checked {checked} and dropped {job.result['dropped']:,}.")
+    return _Account(status_line(job))
+
+
+def _collecting_account(job: Job) -> _Account:
+    names = (name for name, _ in job.parameters["concepts"][:MOST_LINKS])
+    found = filter(None, map(library().store.concepts.find, names))
+    account = _Account(status_line(job), concepts=[concept.name for concept in found])
+    if not job.active:
+        outcomes = collect.outcomes_of(job)
+        account.details = [
+            f"{outcome.concept}: {line}" if len(outcomes) > 1 else line
+            for outcome in outcomes
+            for line in collect.details(outcome)
+            if line != job.error
+        ]
+        if job.state == "done":
+            account.status = f"Added {counted(sum(each.added for each in outcomes), 'photo')}."
+    return account
