@@ -8,6 +8,7 @@ import streamlit as st
 from geovr_core.api import Library
 from geovr_core.workflows.export import PER_REGION, file_name, make_dataset
 from geovr_core.workflows.result import Result
+from geovr_core.workflows.settings import Settings
 from geovr_core.workflows.terms import may_leave
 from geovr_core.workflows.transfer import training_answer
 from geovr_ui import page
@@ -27,6 +28,19 @@ def share_panel(library: Library, result: Result) -> None:
         answer = training_answer(library.store, result.concept, result.settings)
     ends = [end for _, gain in answer.regions for end in gain.interval]
     page.html("training.html", answer=answer, along=along_axis([-0.05, 0.05, *ends]))
+
+
+def report_button(library: Library, settings: Settings) -> None:
+    """A report of all words. Visitors get none: it holds more photos than their page shows."""
+    if can_edit():
+        st.download_button(
+            "Report",
+            lambda: make_report(library, [], settings).html.encode(),
+            "geovr-report.html",
+            help="Every word’s map, photos and verdict, in one file that opens offline",
+            on_click="ignore",
+            icon=":material/download:",
+        )
 
 
 def _report(library: Library, result: Result) -> None:
