@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from typing import TypeAlias
 
 import numpy as np
 from scipy import sparse
@@ -10,7 +11,7 @@ from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from geovr_core.annotation.metrics import top_words
 
-Labels = np.ndarray | sparse.sparray
+Labels: TypeAlias = np.ndarray | sparse.sparray
 
 
 class Annotator(BaseEstimator, ABC):

@@ -63,16 +63,16 @@ class StackedAnnotator(Annotator):
             progress(_STEP, next(steps), 3 * len(folds))
 
         ridge = FoldedRidge(self._kernel(self.landmarks_ @ self.landmarks_.T).T, self.ridge)
-        sums = []
-        for fold in folds:
+        sums = np.zeros((len(folds), labels.shape[1], X.shape[1]), np.float32)
+        for number, fold in enumerate(folds):
             batches = _batches(fold, 4 * _BATCH)
             ridge.add_fold((self._compare(X[rows])[2], labels[rows]) for rows in batches)
-            sums.append(sum(labels[rows].T @ self._points(X[rows]) for rows in batches))
+            sums[number] = sum(labels[rows].T @ self._points(X[rows]) for rows in batches)
             advance()
-        self.knowledge_ = gather(ridge.weights(), labels, sum(sums), chosen)
+        self.knowledge_ = gather(ridge.weights(), labels, sums.sum(axis=0), chosen)
         others = []
         for number, fold in enumerate(folds):
-            rest = sum(sums[:number] + sums[number + 1 :])
+            rest = np.delete(sums, number, axis=0).sum(axis=0)
             others.append(gather(ridge.weights(number), _blanked(labels, fold), rest, chosen))
             advance()
         del ridge

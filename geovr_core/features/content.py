@@ -9,7 +9,7 @@ from geovr_core.features.kind import FeatureKind, unit_length
 SIDE = 224
 _COLOUR_BINS = (16, 5, 5)
 # The extremes differ little from picture to picture. These weights even out the parts' spread.
-_WEIGHTS = np.float32([[1], [2.7], [2.7]])
+_WEIGHTS = np.array([[1], [2.7], [2.7]], np.float32)
 
 
 class Content(FeatureKind):

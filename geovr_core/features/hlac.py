@@ -26,8 +26,8 @@ def patterns(order: int) -> tuple[tuple[Factor, ...], ...]:
         for steps in combinations_with_replacement(_WINDOW, count):
             for channels in product(range(3), repeat=count + 1):
                 factors = tuple(
-                    (*step, channel)
-                    for step, channel in zip(((0, 0), *steps), channels, strict=True)
+                    (down, right, channel)
+                    for (down, right), channel in zip(((0, 0), *steps), channels, strict=True)
                 )
                 top, left, _ = min(factors)
                 shape = tuple(sorted((y - top, x - left, channel) for y, x, channel in factors))

@@ -38,6 +38,8 @@ class Trained:
     store: Store
     labels: Labels
     model: Model
+    scored: int
+    """How many pictures it has been applied to."""
 
     @cached_property
     def words(self) -> list[str]:
@@ -54,6 +56,18 @@ class Trained:
         found = np.zeros(len(columns))
         found[photos] = values[photos, places]
         return found
+
+    @property
+    def seen(self) -> np.ndarray:
+        """Which of `labels.photos` it has been applied to."""
+        return self._stored[1].sum(axis=1) > 0
+
+    def surest_words(self, among: np.ndarray | slice = slice(None)) -> list[str]:
+        """The words that it finds most often and most surely in these of `labels.photos`."""
+        columns, values = (part[among].ravel() for part in self._stored)
+        mass = np.bincount(columns.astype(int), values**2)
+        words = (self.words[column] for column in np.argsort(-mass, kind="stable") if mass[column])
+        return [word for word in words if word in self.labels.carriers]
 
     @cached_property
     def _stored(self) -> list[np.ndarray]:
@@ -90,6 +104,13 @@ def ready(store: Store, drawn: bool | None = None) -> Trained | None:
             return None
         store.results.put(marker, True)
     return _view(store, labels, model)
+
+
+def latest(store: Store, drawn: bool | None = None) -> Trained | None:
+    """The stored annotator, if any, even where it has yet to see the newest photos and tags."""
+    labels = library_labels(store, drawn)
+    model = store.models.find(_name(labels))
+    return _view(store, labels, model) if model else None
 
 
 def annotator_job(task: Task, drawn: bool | None = None) -> dict[str, str]:
@@ -187,7 +208,11 @@ def _likeliest(probabilities: np.ndarray) -> np.ndarray:
     return np.concatenate([columns, probabilities[columns]], dtype=np.float32)
 
 
-_view = lru_cache(maxsize=2)(Trained)
+def _view(store: Store, labels: Labels, model: Model) -> Trained:
+    return _kept(store, labels, model, store.features.count(model.rows_name))
+
+
+_kept = lru_cache(maxsize=2)(Trained)
 
 
 def _arrays(store: Store, model: Model) -> Mapping[str, np.ndarray]:

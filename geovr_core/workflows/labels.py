@@ -20,6 +20,14 @@ _ENOUGH_WITHOUT_FOLDERS = 5
 class TooFewTags(GeoVRError):
     """The library gives the annotator too little to learn from."""
 
+    advice = (
+        f"There are too few tags to learn from: it takes {FEWEST_WORDS} words with {FEWEST_PHOTOS} "
+        "photos each, and 100 each work better. Collect some words, or import tagged photos."
+    )
+
+    def __init__(self) -> None:
+        super().__init__(f"{self.advice} For example: `geovr collect house street beach`.")
+
 
 @dataclass(frozen=True, slots=True)
 class Labelled:
@@ -30,9 +38,6 @@ class Labelled:
     tags: frozenset[str]
     concepts: frozenset[str]
     """Without those that it was only predicted to belong to."""
-
-    def carries(self, word: str) -> bool:
-        return word in self.tags or word in self.concepts
 
 
 class Labels:
@@ -60,11 +65,7 @@ class Labels:
         ):
             words = [word for word in words if word not in folders]
         if len(words) < FEWEST_WORDS:
-            raise TooFewTags(
-                f"There are too few tags to learn from: it takes {FEWEST_WORDS} words with "
-                f"{FEWEST_PHOTOS} photos each, and 100 each work better. Collect some "
-                "(`geovr collect house street beach`), or import tagged photos."
-            )
+            raise TooFewTags
         return sorted(sorted(words, key=lambda word: word not in self.concepts)[:MOST_WORDS])
 
     @cached_property
@@ -108,7 +109,8 @@ def _read(store: Store, revision: int, drawn: bool) -> Labels:
             SELECT json_group_array(name) FROM members JOIN concepts ON concepts.id = concept_id
             WHERE photo_id = photos.id AND NOT predicted)
         FROM photos WHERE (service = ?) = ? AND standing != 'excluded'
-        AND owner IN excluded_owners IS NOT TRUE ORDER BY id""",
+        AND owner IN excluded_owners IS NOT TRUE
+        AND (SELECT bytes FROM pictures WHERE pictures.id = picture_id) > 0 ORDER BY id""",
         [SAMPLE, drawn],
     )
     folded = cache(concept_word)
@@ -117,5 +119,8 @@ def _read(store: Store, revision: int, drawn: bool) -> Labels:
     def words(listed: str) -> frozenset[str]:
         return frozenset(map(folded, json.loads(listed)))
 
-    photos = [Labelled(*row[:4], words(row[4]), words(row[5])) for row in rows]
+    photos = [
+        Labelled(photo, picture, owner, taken, words(tags), words(concepts))
+        for photo, picture, owner, taken, tags, concepts in rows
+    ]
     return Labels(photos, drawn, revision)

@@ -2,13 +2,15 @@
 
 import difflib
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from geovr_core.errors import GeoVRError
+from geovr_core.library.catalogue import id_list
 from geovr_core.library.concepts import DRAWN_SUFFIX, Concept, checked_name, tidy_name
 from geovr_core.library.photos import Photo
 from geovr_core.library.store import Store
@@ -19,6 +21,17 @@ MOST_QUERY_WORDS = 20
 LEAST_CONFIDENCE = 0.01
 """Of the geometric mean over the query's words. Below it a photo is no result at all."""
 _TAG_WORTH = 0.5
+
+
+class UnknownWord(GeoVRError):
+    """No photo carries the word, so there is nothing to learn it from."""
+
+    def __init__(self, word: str, near: list[str]) -> None:
+        self.word, self.near = word, near
+        super().__init__(
+            f"No photo has the word {word!r} to learn it from. Collect or import some that do, "
+            f"or try: {', '.join(near)}."
+        )
 
 
 @dataclass(frozen=True)
@@ -79,7 +92,7 @@ def search(model: Trained, query: Sequence[str]) -> Found:
     confidences = looks.prod(axis=0)
     order = np.lexsort((-confidences, -scores))
     order = order[scores[order] >= LEAST_CONFIDENCE ** len(words)]
-    tagged = carried.all(axis=0)[order]
+    tagged = carried[:, order].sum(axis=0) == len(words)
     return Found(
         words=words,
         unlearned=[word for word in words if word not in model.words],
@@ -89,6 +102,33 @@ def search(model: Trained, query: Sequence[str]) -> Found:
         tagged=tagged,
         likely=_best_cut(scores[order], tagged),
     )
+
+
+def related_words(model: Trained, found: Found) -> list[str]:
+    """Words that would narrow a search, the most fruitful first."""
+    among = np.searchsorted(model.labels.ids, found.ids[: found.likely])
+    return [word for word in model.surest_words(among) if word not in found.words]
+
+
+@lru_cache(maxsize=2)
+def showcase(model: Trained, count: int) -> dict[str, int]:
+    """The words that the annotator finds best, each with the id of a photo that shows it."""
+    chosen: dict[str, int] = {}
+    for word in model.surest_words()[:count]:
+        best = search(model, [word]).ids[: count + 1].tolist()
+        chosen[word] = next((photo for photo in best if photo not in chosen.values()), best[0])
+    return chosen
+
+
+def whereabouts(store: Store, ids: np.ndarray) -> tuple[np.ndarray, np.ndarray, set[str]]:
+    """The photos' latitudes and longitudes, NaN where unknown, and their services."""
+    rows = store.catalogue.query(
+        """SELECT lat, lon, service FROM json_each(?) LEFT JOIN photos ON photos.id = value
+        ORDER BY key""",
+        [id_list(ids)],
+    )
+    lat, lon = np.array([row[:2] for row in rows], float).reshape(-1, 2).T
+    return lat, lon, {row["service"] for row in rows}
 
 
 def save_search(store: Store, found: Found, name: str, count: int | None = None) -> Concept:
@@ -114,11 +154,15 @@ def save_search(store: Store, found: Found, name: str, count: int | None = None)
 
 
 def unlikely_members(store: Store, concept: Concept) -> set[int]:
+    """The concept's `doubted_members`, after any training that is due."""
+    return doubted_members(trained(store, concept.drawn), concept)
+
+
+def doubted_members(model: Trained, concept: Concept) -> set[int]:
     """Ids of the photos that look less like the concept's word than a random photo does.
 
-    They are judged by a model that saw nothing of their photographer. Trains first if that is due.
+    They are judged by a model that saw nothing of their photographer.
     """
-    model = trained(store, concept.drawn)
     labels, word = model.labels, concept_word(concept.name)
     if word not in model.words:
         raise GeoVRError(
@@ -126,31 +170,35 @@ def unlikely_members(store: Store, concept: Concept) -> set[int]:
             "That takes photos of it by several photographers, or tagged ones."
         )
     rate = len(labels.carriers[word]) / max(len(labels.lessons), 1)
-    doubted = labels.ids[model.confidences(word) < min(rate, _TAG_WORTH)]
-    members = store.catalogue.query(
+    doubted = labels.ids[model.seen & (model.confidences(word) < min(rate, _TAG_WORTH))]
+    members = model.store.catalogue.query(
         "SELECT photo_id FROM members WHERE concept_id = ?", [concept.id]
     )
     return set(doubted.tolist()) & {photo_id for (photo_id,) in members}
 
 
 def _query_words(model: Trained, query: Sequence[str]) -> list[str]:
-    """A phrase is one word if the library has it so, and else several."""
     known = model.labels.carriers
-    words = []
-    for phrase in filter(None, map(concept_word, query)):
-        whole = [form for form in (phrase, phrase.replace(" ", "")) if form in known]
-        words += whole[:1] or re.findall(r"[^\s,;]+", phrase)
-    words = list(dict.fromkeys(words))
+    phrases = filter(None, map(concept_word, query))
+    words = list(dict.fromkeys(word for phrase in phrases for word in _spelled(phrase, known)))
     if not 0 < len(words) <= MOST_QUERY_WORDS:
         raise GeoVRError(f"Give 1 to {MOST_QUERY_WORDS} words to search for.")
     for word in words:
         if word not in known:
-            near = ", ".join(difflib.get_close_matches(word[:100], model.words, n=5, cutoff=0))
-            raise GeoVRError(
-                f"No photo has the word {word[:100]!r} to learn it from. Collect or import some "
-                f"that do, or try: {near}."
-            )
+            learned = [other for other in model.words if other in known]
+            raise UnknownWord(word[:100], difflib.get_close_matches(word[:100], learned, 5, 0))
     return words
+
+
+def _spelled(phrase: str, known: Container[str]) -> list[str]:
+    """One word if the library has it so, run together or in the other number. Else its parts."""
+    for form in (phrase, phrase.replace(" ", ""), phrase.removesuffix("s"), f"{phrase}s"):
+        if form in known:
+            return [form]
+    parts = re.split("[,;]" if re.search("[,;]", phrase) else " ", phrase)
+    if len(parts) == 1:
+        return parts
+    return [word for part in map(str.strip, parts) if part for word in _spelled(part, known)]
 
 
 def _best_cut(scores: np.ndarray, tagged: np.ndarray) -> int:
