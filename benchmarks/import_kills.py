@@ -12,10 +12,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from geovr_core import Library
+from geovr_core.workflows.ingest import PHOTOS_PER_COMMIT
 from tests.library_state import state_of
 from tests.photo_files import write_album
 
-PHOTOS = 200
+PHOTOS = PHOTOS_PER_COMMIT + 16
 
 
 def start(album: Path, library: Path) -> subprocess.Popen[bytes]:
@@ -31,7 +32,7 @@ def stage(library: Path) -> str:
 
 
 def main(kills: int = 50) -> None:
-    moments, stages, different = random.Random(0), Counter[str](), 0
+    moments, stages, same = random.Random(0), Counter[str](), Counter[str]()
     with TemporaryDirectory() as scratch:
         album = write_album(Path(scratch) / "album", PHOTOS, size=(1200, 900))
         for unbroken in ("warm-up", "unbroken"):
@@ -46,11 +47,14 @@ def main(kills: int = 50) -> None:
                 process.kill()
                 if process.wait() == 0:
                     continue
-                stages[stage(Path(library))] += 1
+                killed = stage(Path(library))
+                stages[killed] += 1
                 assert start(album, Path(library)).wait() == 0
-                different += state_of(Library(library)) != expected
-    print(f"{kills - different} of {kills} killed imports ended the same. Killed: {dict(stages)}")
-    sys.exit(different)
+                same[killed] += state_of(Library(library)) == expected
+    print("| Killed | Imports | Ended the same |\n|---|---|---|")
+    for killed, count in stages.items():
+        print(f"| {killed} | {count} | {same[killed]} |")
+    sys.exit(kills - same.total())
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ ROLE_LABELS = {
     "path": "Photo file",
     "lat": "Latitude",
     "lon": "Longitude",
-    "concept": "Word",
+    "concept": "Concept",
     "owner": "Photographer",
     "taken": "Date",
     "title": "Title",
@@ -37,14 +37,15 @@ def import_form(store: Store) -> ImportRequest | None:
         return request
     request = _table_options(request) if request.is_table else _folder_options(request)
     left, right = st.columns(2)
-    concept = left.text_input("One word for all", placeholder="Optional", key=_key("concept"))
+    concept = left.text_input("One concept for all", placeholder="Optional", key=_key("concept"))
     owner = right.text_input("One photographer for all", placeholder="Optional", key=_key("owner"))
     return replace(request, concept=concept.strip() or None, owner=owner.strip() or None)
 
 
-def clear_form() -> None:
-    """Any upload now belongs to its job."""
-    st.session_state.pop(_UPLOAD, None)
+def clear_form(store: Store, keep_upload: bool = False) -> None:
+    _, upload = st.session_state.pop(_UPLOAD, ([], None))
+    if upload and not keep_upload:
+        uploads.discard(store, upload.folder)
     st.session_state[_ROUND] = st.session_state.get(_ROUND, 0) + 1
 
 
@@ -61,8 +62,6 @@ def _typed_source() -> ImportRequest | None:
     path = st.text_input(
         "Folder or table",
         placeholder="~/Pictures/houses",
-        help="A folder of photos, or a CSV, TSV, xlsx, Parquet or GeoJSON file that lists them. "
-        "Your files are only read.",
         key=_key("path"),
     )
     return ImportRequest(str(typed_path(path))) if path.strip() else None
@@ -113,7 +112,7 @@ def _received(store: Store, whole_folder: bool) -> Upload | None:
 
 def _folder_options(request: ImportRequest) -> ImportRequest:
     source = st.segmented_control(
-        "Words come from",
+        "Concepts come from",
         [source.value for source in ConceptsFrom],
         format_func={"subfolders": "Folder names", "keywords": "The photos’ keywords"}.__getitem__,
         default=request.concepts_from,
@@ -127,8 +126,8 @@ def _table_options(request: ImportRequest) -> ImportRequest:
     names = _column_names(request.source, version_of(request.source))
     usual, picked = choose_columns(names), {}
     roles = list(ROLE_LABELS)
-    for row in (roles[:4], roles[4:]):
-        for place, role in zip(st.columns(4, gap="xsmall"), row, strict=True):
+    for row in (roles[:3], roles[3:6], roles[6:]):
+        for place, role in zip(st.columns(3), row, strict=False):
             key = _key(f"{role}-{hash(tuple(names))}")
             st.session_state.setdefault(key, usual.get(role))
             picked[role] = place.selectbox(

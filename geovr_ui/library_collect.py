@@ -20,7 +20,8 @@ def invitation() -> None:
         return
     with st.container(key="invitation", horizontal=True, vertical_alignment="center"):
         page.html("library_invitation.html", limit=FIRST_LIMIT)
-        if st.button(f"Collect {', '.join(FIRST_WORDS[:-1])} and {FIRST_WORDS[-1]}", type="primary"):
+        *first, last = FIRST_WORDS
+        if st.button(f"Collect {', '.join(first)} and {last}", type="primary"):
             start_collecting(store, FIRST_WORDS, CollectOptions(limit=FIRST_LIMIT))
             st.rerun()
 
@@ -30,7 +31,7 @@ def collect_form() -> None:
         row = st.container(horizontal=True, vertical_alignment="bottom")
         typed = row.text_input("Words", key="collect-words", placeholder="house, temple, palm tree")
         submitted = row.form_submit_button("Collect", type="primary", icon=":material/download:")
-        st.caption("Commas separate words. A plus makes one concept of several: house + maison + 家")
+        st.caption("Commas separate concepts. A plus joins words into one: house + maison + 家")
         options = _options()
         with st.expander("Many words at once"):
             listed = st.text_area("Word list, one a line", height=110)
@@ -55,7 +56,9 @@ def _options() -> CollectOptions:
     left, right = st.columns(2)
     return CollectOptions(
         chosen,
-        limit=left.number_input("Photos for each word", 1, MOST_PER_WORD, CollectOptions.limit, 100),
+        limit=left.number_input(
+            "Photos for each word", 1, MOST_PER_WORD, CollectOptions.limit, 100
+        ),
         per_photographer=right.number_input(
             "Most by one photographer",
             1,

@@ -1,5 +1,7 @@
 """The Library page's list of concepts."""
 
+from operator import attrgetter
+
 import streamlit as st
 
 from geovr_core.sources.record import LOCAL, SAMPLE
@@ -12,11 +14,16 @@ from geovr_ui.readiness import SAMPLE_TITLE
 from geovr_ui.server import can_edit, library
 
 FILTER_FROM = 12
+SORT = address.Parameter(
+    "sort", "concept", address.one_of("concept", "photos", "located", "photographers", "bytes")
+)
 
 
 def concept_list() -> None:
     store, uses = library().store, library().concept_uses()
-    with st.container(horizontal=True, vertical_alignment="center"):
+    if (order := SORT.get()) != SORT.default:
+        uses.sort(key=attrgetter(order), reverse=True)
+    with st.container(key="totals", horizontal=True, vertical_alignment="center"):
         page.html(
             "library_totals.html",
             concepts=len(uses),
@@ -28,6 +35,7 @@ def concept_list() -> None:
         page.html(
             "library_concepts.html",
             uses=[use for use in uses if wanted in use.concept.casefold()],
+            sort=SORT,
             filtered=bool(wanted),
             most=max((use.photos for use in uses), default=0) or 1,
             origins={LOCAL: "Imported", SAMPLE: "Drawn"}

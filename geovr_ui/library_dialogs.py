@@ -11,7 +11,7 @@ from geovr_core.workflows.wording import counted
 from geovr_ui import address, page
 from geovr_ui.server import library
 
-CONCEPT = address.text("concept")
+CONCEPT = address.text("concept", clears=(address.DIALOG.name,))
 
 
 def open_dialog() -> None:
@@ -23,16 +23,18 @@ def open_dialog() -> None:
         dialogs[asked](concept)
 
 
-@page.dialog("Rename a concept", address.DIALOG, "small")
+@page.dialog("Rename a concept", CONCEPT, "small")
 def _rename(concept: Concept) -> None:
     with st.form(f"rename-{concept.id}", border=False):
         name = st.text_input("New name", concept.name, max_chars=LONGEST_NAME)
         _confirm("Rename", lambda: library().rename(concept.name, name))
 
 
-@page.dialog("Merge concepts", address.DIALOG, "small")
+@page.dialog("Merge concepts", CONCEPT, "small")
 def _merge(concept: Concept) -> None:
-    others = [each.name for each in library().concepts() if each.id != concept.id and not each.drawn]
+    others = [
+        each.name for each in library().concepts() if each.id != concept.id and not each.drawn
+    ]
     with st.form(f"merge-{concept.id}", border=False):
         page.html("library_question.html", text=f"Make one concept of “{concept.name}” and others.")
         chosen = st.multiselect("Merge with", others, placeholder="Choose concepts")
@@ -48,7 +50,7 @@ def _merge(concept: Concept) -> None:
         _confirm("Merge", merge)
 
 
-@page.dialog("Delete a concept", address.DIALOG, "small")
+@page.dialog("Delete a concept", CONCEPT, "small")
 def _delete(concept: Concept) -> None:
     with st.form(f"delete-{concept.id}", border=False):
         question = f"Delete “{concept.name}”, with its {counted(concept.photos, 'photo')}?"
@@ -78,5 +80,5 @@ def _confirm(label: str, act: Callable[[], object]) -> None:
     except GeoVRError as error:
         page.notice(str(error), "warning")
     else:
-        address.change({address.DIALOG.name: None, CONCEPT.name: None})
+        CONCEPT.set(None)
         st.rerun()

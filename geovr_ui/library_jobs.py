@@ -6,6 +6,7 @@ import streamlit as st
 
 from geovr_core.library.jobs import Job
 from geovr_core.workflows import collect, jobs
+from geovr_core.workflows.importing import skipped_file
 from geovr_core.workflows.task import status_line
 from geovr_core.workflows.wording import counted
 from geovr_ui import page
@@ -14,7 +15,7 @@ from geovr_ui.server import can_edit, library
 MOST_ENDED = 2
 MOST_LINKS = 4
 # Other jobs are chores, or report where they were started.
-_REPORTED_WHEN_DONE = ("collect", "refresh")
+_REPORTED_WHEN_DONE = ("collect", "import", "refresh")
 
 
 @dataclass
@@ -22,19 +23,22 @@ class _Account:
     status: str
     details: list[str] = field(default_factory=list)
     concepts: list[str] = field(default_factory=list)
-    """Those that can be explored."""
+    """Those to offer for exploring."""
 
 
 def job_list() -> None:
-    every = library().store.jobs.all()
+    store = library().store
+    every = store.jobs.all()
     ended = [
         job
         for job in every
         if not job.active and (job.state != "done" or job.kind in _REPORTED_WHEN_DONE)
     ]
     for job in [job for job in every if job.active] + ended[: MOST_ENDED * can_edit()]:
+        account = _account(job)
+        found = filter(None, map(store.concepts.find, account.concepts[:MOST_LINKS]))
         with st.container(key=f"job-{job.state}-{job.id}", horizontal=True, gap="small"):
-            page.html("library_job.html", job=job, account=_account(job))
+            page.html("library_job.html", job=job, account=account, concepts=list(found))
             if can_edit():
                 _buttons(job)
 
@@ -53,6 +57,16 @@ def _buttons(job: Job) -> None:
     if job.state != "done":
         label = "Try again" if job.state == "failed" else "Resume"
         st.button(label, f"resume-{job.id}", on_click=jobs.resume, args=(store, job.id))
+    elif job.kind == "import" and job.result["skipped"] and skipped_file(store, job.id).exists():
+        st.download_button(
+            "Skipped files",
+            skipped_file(store, job.id).read_bytes,
+            "skipped.csv",
+            "text/csv",
+            f"skipped-{job.id}",
+            icon=":material/download:",
+            on_click="ignore",
+        )
     st.button(
         "Dismiss", f"dismiss-{job.id}", on_click=store.jobs.dismiss, args=(job.id,), type="tertiary"
     )
@@ -61,6 +75,8 @@ def _buttons(job: Job) -> None:
 def _account(job: Job) -> _Account:
     if job.kind == "collect":
         return _collecting_account(job)
+    if job.kind == "import" and job.state == "done":
+        return _Account(job.result["summary"], job.result["details"], job.result["concepts"])
     if job.kind == "refresh" and job.state == "done":
         checked = counted(job.result["checked"], "photo")
         return _Account(f"Checked {checked} and dropped {job.result['dropped']:,}.")
@@ -68,16 +84,14 @@ def _account(job: Job) -> _Account:
 
 
 def _collecting_account(job: Job) -> _Account:
-    names = (name for name, _ in job.parameters["concepts"][:MOST_LINKS])
-    found = filter(None, map(library().store.concepts.find, names))
-    account = _Account(status_line(job), concepts=[concept.name for concept in found])
+    account = _Account(status_line(job), concepts=[name for name, _ in job.parameters["concepts"]])
     if not job.active:
         outcomes = collect.outcomes_of(job)
         account.details = [
             f"{outcome.concept}: {line}" if len(outcomes) > 1 else line
             for outcome in outcomes
             for line in collect.details(outcome)
-            if line != job.error
+            if line not in (job.error or "")
         ]
         if job.state == "done":
             account.status = f"Added {counted(sum(each.added for each in outcomes), 'photo')}."

@@ -12,7 +12,6 @@ from geovr_core.workflows.wording import counted
 
 if TYPE_CHECKING:
     from geovr_core.api import Library
-    from geovr_core.workflows.ingest import Ingested
 
 commands = typer.Typer()
 
@@ -75,7 +74,8 @@ def import_photos(
     if as_json:
         print_json(importing.to_json(imported))
     else:
-        _print_imported(imported)
+        lines = importing.summary(imported), *importing.details(imported)
+        print("\n".join(map(plain, lines)), flush=True)
     if skipped:
         importing.write_skipped(imported, skipped)
         print(f"The skipped files are listed in {plain(skipped)}", file=sys.stderr)
@@ -129,17 +129,6 @@ def _refuse_overwriting(path: Path) -> None:
         with path.open("rb") as file:
             if file.readline(100).strip() not in (b"", "path,reason".encode("utf-8-sig")):
                 raise GeoVRError(f"{path} holds something else. Give --skipped a new name.")
-
-
-def _print_imported(imported: "Ingested") -> None:
-    from geovr_core.workflows.importing import LISTED, remarks, summary
-
-    lines = [summary(imported), *remarks(imported)]
-    for label, entries in (("Skipped", imported.skipped), ("Kept", imported.notes)):
-        lines += [f"{label} {entry.path}: {entry.reason}" for entry in entries[:LISTED]]
-        if len(entries) > LISTED:
-            lines.append(f"… and {len(entries) - LISTED:,} more.")
-    print("\n".join(map(plain, lines)), flush=True)
 
 
 def _prepare(library: "Library") -> None:

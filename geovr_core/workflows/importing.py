@@ -1,10 +1,10 @@
 """The user's own folders and tables into the library."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
 
 from geovr_core.errors import GeoVRError
@@ -139,8 +139,8 @@ def summary(imported: Ingested) -> str:
     )
 
 
-def remarks(imported: Ingested) -> list[str]:
-    """What follows the summary."""
+def details(imported: Ingested, shown: Callable[[str], str] = str) -> list[str]:
+    """What follows the summary, with each path as it is to be `shown`."""
     lines = []
     if names := sorted(imported.concepts, key=str.casefold):
         more = f" and {len(names) - LISTED:,} more" if len(names) > LISTED else ""
@@ -148,17 +148,20 @@ def remarks(imported: Ingested) -> list[str]:
     if imported.unplaced:
         photos = counted(imported.unplaced, "photo")
         lines.append(f"{photos} with no position: kept for search, and left off the map.")
+    for label, entries in (("Skipped", imported.skipped), ("Kept", imported.notes)):
+        lines += [f"{label} {shown(entry.path)}: {entry.reason}" for entry in entries[:LISTED]]
+        if len(entries) > LISTED:
+            lines.append(f"… and {len(entries) - LISTED:,} more.")
     return lines
 
 
-def to_json(imported: Ingested, most: int | None = None) -> dict[str, Any]:
-    """The counts, and the first `most` of the skipped files and of the notes."""
+def to_json(imported: Ingested) -> dict[str, Any]:
     return {
         **{name: getattr(imported, name) for name in ("added", "updated", "present", "unplaced")},
         "skipped": len(imported.skipped),
-        "concepts": sorted(imported.concepts)[:most],
-        "skipped_files": [vars(entry) for entry in imported.skipped[:most]],
-        "notes": [vars(entry) for entry in imported.notes[:most]],
+        "concepts": sorted(imported.concepts),
+        "skipped_files": [vars(entry) for entry in imported.skipped],
+        "notes": [vars(entry) for entry in imported.notes],
     }
 
 
@@ -185,8 +188,12 @@ def import_job(task: Task, **parameters: Any) -> dict[str, Any]:
         write_skipped(imported, skipped_file(store, task.job_id))
         if imported.kept and not request.vectors:
             jobs.submit(store, "index", "Prepare the imported photos")
-        result = to_json(imported, LISTED)
-        result |= {"summary": summary(imported), "details": remarks(imported)}
+        result = {
+            "summary": summary(imported),
+            "details": details(imported, lambda path: PurePath(path).name),
+            "concepts": sorted(imported.concepts, key=str.casefold)[:LISTED],
+            "skipped": len(imported.skipped),
+        }
         task.notes["result"] = result  # The upload cannot be read again once it is discarded.
     uploads.discard(store, typed_path(request.source))
     return result

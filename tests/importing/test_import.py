@@ -200,8 +200,8 @@ def test_an_upload_is_imported_and_then_discarded(library, album, monkeypatch):
     job = upload(first)
     assert job.result["summary"] == "1 added, 0 updated, 0 already present, 1 skipped."
     assert "trip/b.jpg,the file is empty" in skipped_file(store, job.id).read_text("utf-8")
-    assert upload(first).result["present"] == 1
-    assert upload(second).result["added"] == 1
+    assert "1 already present" in upload(first).result["summary"]
+    assert "1 added" in upload(second).result["summary"]
     assert [photo.lat for photo in library.photos("roof")] == [5, 5]
     assert [job.kind for job in store.jobs.active()] == ["index"]
 
