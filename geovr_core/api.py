@@ -115,9 +115,13 @@ class Library:
         self._prepared(None if ranks else concept, settings)
         inquiry = self.inquiry(concept, **settings)
         points = evidence.stability(inquiry)
-        if ranks:
-            return evidence.with_ranks(inquiry, points, self.progress, self.scheduler)
-        return points
+        if not ranks:
+            return points
+        scores, total = [], len(evidence.rivals(inquiry))
+        for rival in evidence.rival_scores(inquiry, self.scheduler):
+            scores.append(rival)
+            self.progress("Ranking at every setting", len(scores), total)
+        return evidence.with_ranks(inquiry, points, scores)
 
     def around(
         self, concept: str, lat: float, lon: float, **settings: Any

@@ -18,6 +18,13 @@ def listen(page: str) -> str | None:
     return st.session_state.pop("next_page", None)
 
 
+def go_to(page: str, parts: dict[str, Any]) -> None:
+    """For callbacks: the next run opens the page, with these changes to the shared address."""
+    kept = {name: value for name, value in (address.shared_parts() | parts).items() if value}
+    st.session_state["next_page"] = page
+    st.session_state["next_address"] = kept
+
+
 def send_scene(name: str, scene: dict[str, Any]) -> None:
     _mount(key=f"{_KEY}-{name}", data={"map": name, "scene": scene})
 
@@ -39,8 +46,6 @@ def _apply() -> None:
     st.session_state["cameras"] = event["cameras"]
     st.session_state["flights"] = flights() + bool(parts.get("focus") or parts.get("region"))
     if page := event.get("page"):
-        kept = {name: value for name, value in (address.shared_parts() | parts).items() if value}
-        st.session_state["next_page"] = page
-        st.session_state["next_address"] = kept
+        go_to(page, parts)
     else:
         address.change({"page": None} | parts if "region" in parts else parts)

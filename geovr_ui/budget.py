@@ -54,7 +54,7 @@ class Budget:
     def pages(
         self, items: Sequence[Item], photos_of: Callable[[Item], Iterable[Photo]], most: int = 0
     ) -> list[list[Item]]:
-        """The items in pages of at most `most`, each of which fits what is left. It takes nothing."""
+        """Pages of at most `most` items, each of which fits what is left. It takes nothing."""
         pages: list[list[Item]] = [[]]
         trial = deepcopy(self)
         for item in items:

@@ -83,11 +83,11 @@ def control_bar(
             **address.METHOD.bound(),
         )
         options = st.popover(
-            _options_label(), icon=":material/tune:", key="options", on_change="rerun"
+            _options_label(bool(concept)), icon=":material/tune:", key="options", on_change="rerun"
         )
         if options.open:
             with options:
-                _options(facets(library().store), more)
+                _options(facets(library().store), bool(concept), more)
 
 
 def service_label(name: str) -> str:
@@ -95,18 +95,25 @@ def service_label(name: str) -> str:
     return services()[name].label if name in services() else ours.get(name, name)
 
 
-def _options_label() -> str:
+def _options_label(one_word: bool) -> str:
     parts = (address.REGION_BY, address.YEARS, address.SEASON, address.SERVICE, address.PINS)
-    changed = sum(part.get() != part.default for part in (*parts, address.HIDE_UNLIKELY))
+    changed = sum(part.get() != part.default for part in parts)
+    changed += one_word and address.HIDE_UNLIKELY.get()
     return f"Options ({changed})" if changed else "Options"
 
 
-def _options(found: Facets, more: Callable[[], None] | None) -> None:
+def _options(found: Facets, one_word: bool, more: Callable[[], None] | None) -> None:
     left, right = st.container(width=560).columns(2, gap="medium")
     with left:
         _region_options(found)
     with right:
         _filters(found)
+    if one_word:
+        right.toggle(
+            "Hide unlikely photos",
+            help="Leaves out photos that probably do not show the word, by the library’s tags.",
+            **address.HIDE_UNLIKELY.bound(),
+        )
     if more:
         more()
 
@@ -142,7 +149,7 @@ def _filters(found: Facets) -> None:
             picked = st.session_state[bound["key"]]
             address.YEARS.set(None if picked == whole else picked)
 
-        st.slider("Years", *whole, **bound | {"on_change": keep_years})
+        st.slider("Years", whole[0], whole[1], key=bound["key"], on_change=keep_years)
     st.selectbox(
         "Season, as felt where the photo was taken",
         get_args(Season),

@@ -4,23 +4,19 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
 import streamlit as st
 
 from geovr_core.library.concepts import Concept
 from geovr_core.workflows import wording
-from geovr_ui import address, bridge, page
+from geovr_ui import address, page
 from geovr_ui.controls import chosen_concept, control_bar, service_label
 from geovr_ui.map_view import show_map
 from geovr_ui.photo_dialog import photo_dialog
 from geovr_ui.readiness import ready_inquiry
 from geovr_ui.review_dialog import review_dialog
-from geovr_ui.scene import Bounds, Scene, bounds, concept_scene, outline
 from geovr_ui.server import library
 from geovr_ui.shelves import Side, fill_shelves
-
-FOCUS_KM = 120
-"""How much of a photo's surroundings to show, at most, when it is found on the map."""
+from geovr_ui.word_map import side_scene
 
 
 def explore(concepts: Sequence[Concept]) -> None:
@@ -39,53 +35,10 @@ def explore(concepts: Sequence[Concept]) -> None:
     else:
         _two_words(sides, pages)
     page.html(
-        "explore_footer.html",
+        "footer.html",
         results=[side.result for side in sides],
         milliseconds=milliseconds,
     )
-
-
-def side_scene(side: Side) -> Scene:
-    """The map of one word, with the thumbnails of its shelves and of what else the budget allows."""
-    result, selected = side.result, side.selected
-    scene = concept_scene(side.inquiry, result)
-    scene.selected = selected.number - 1 if selected else None
-    for region in result.regions:
-        listed = [shelf.photos for shelf in side.shelves if shelf.region is selected is region]
-        photos = listed[0] if listed else page.budget().take(region.representatives)
-        scene.add_thumbnails(photos, page.src, region.number - 1, region.number)
-    for shelf in side.shelves:
-        if shelf.icon == "my_location":
-            scene.add_thumbnails(shelf.photos, page.src, label=-1)
-    if point := address.POINT.get():
-        scene.probe = outline(*point, result.settings.radius_km)
-    asked = (result.concept, address.REGION.get(), bridge.flights())
-    scene.flight = repr(asked), _focus(side, scene) or _whole_view(side, scene)
-    return scene
-
-
-def _focus(side: Side, scene: Scene) -> Bounds | None:
-    """Marks the photo that was clicked in a grid, and returns its surroundings."""
-    wanted = address.FOCUS.get()
-    for shelf in side.shelves:
-        for photo in shelf.photos:
-            if photo.id == wanted and photo.lat is not None and photo.lon is not None:
-                scene.focus = photo.id
-                if all(thumbnail["id"] != photo.id for thumbnail in scene.thumbnails):
-                    scene.add_thumbnails([photo], page.src, label=-1)
-                reach = min(FOCUS_KM, side.result.settings.radius_km)
-                return bounds(*np.transpose(outline(photo.lat, photo.lon, reach)))
-    return None
-
-
-def _whole_view(side: Side, scene: Scene) -> Bounds | None:
-    lat, lon = np.asarray(scene.lat), np.asarray(scene.lon)
-    if (region := side.selected) is None:
-        return bounds(lat, lon)
-    if region.round:
-        return bounds(*np.transpose(scene.regions[region.number - 1]["outline"]))
-    inside = np.asarray(scene.labels) == region.number - 1
-    return bounds(lat[inside], lon[inside])
 
 
 def _one_word(side: Side, pages: int) -> None:
@@ -182,11 +135,6 @@ def _more_options(concepts: Sequence[Concept], concept: Concept) -> None:
         index=None,
         placeholder="No other word",
         **address.VERSUS.bound(versus if versus in others else None),
-    )
-    right.toggle(
-        "Hide unlikely photos",
-        help="Leaves out photos that probably do not show the word, judged by the library’s tags.",
-        **address.HIDE_UNLIKELY.bound(),
     )
     right.toggle(
         "Street map",

@@ -1,4 +1,4 @@
-"""HTML from templates. Users' text is escaped unless a template says otherwise, and none does."""
+"""HTML from templates. Every value is escaped, so users' text stays text."""
 
 import json
 from functools import cache

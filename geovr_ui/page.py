@@ -1,6 +1,7 @@
 """What every page draws with."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, Literal, TypeVar
 
 import streamlit as st
@@ -47,3 +48,17 @@ def dialog(
 ) -> Callable[[Callable[..., None]], Callable[..., None]]:
     """A dialog that is open while the address has the parameter."""
     return st.dialog(title, width=width, on_dismiss=lambda: opened_by.set(None))
+
+
+def progress(title: str, done: int, total: int, status: str = "", refresh: bool = False) -> None:
+    """With `refresh`, it offers to show what has come so far."""
+    status = status or f"{done:,} of {total:,}"
+    html("progress.html", title=title, status=status, done=done, total=total, refresh=refresh)
+
+
+@contextmanager
+def panel(name: str, title: str, detail: str = "") -> Iterator[None]:
+    """A titled box. Style sheets size it as `.st-key-panel-NAME`."""
+    with st.container(key=f"panel-{name}", gap=None, height=300, border=True):
+        html("panel_title.html", title=title, detail=detail)
+        yield

@@ -11,6 +11,7 @@ from geovr_core.library.store import Store
 from geovr_core.workflows import jobs
 from geovr_core.workflows.inquiry import Inquiry, open_inquiry
 from geovr_core.workflows.sample import needs_sample
+from geovr_core.workflows.search import unlikely_members
 from geovr_core.workflows.settings import Settings
 from geovr_core.workflows.task import status_line
 from geovr_ui import address, page
@@ -47,9 +48,9 @@ def ready_concepts() -> list[Concept]:
     return concepts
 
 
-def ready_inquiry(concept: Concept) -> Inquiry | None:
-    """The concept at the address's settings. Where its photos are not ready, it says so."""
-    store, settings = library().store, address.settings()
+def ready_inquiry(concept: Concept, settings: Settings | None = None) -> Inquiry | None:
+    """The concept, by default at the address's settings. Where it is not ready, it says so."""
+    store, settings = library().store, settings or address.settings()
     # Always a container: an element that came and went above the map would rebuild the map.
     with st.container():
         if not prepare([Inquiry(store, concept, settings)]):
@@ -60,23 +61,26 @@ def ready_inquiry(concept: Concept) -> Inquiry | None:
 def with_hidden(concept: Concept, settings: Settings) -> Settings:
     if not address.HIDE_UNLIKELY.get():
         return settings
-    from geovr_core.workflows.search import unlikely_members
-
     return replace(settings, hidden=tuple(unlikely_members(library().store, concept)))
 
 
 def prepare(inquiries: Sequence[Inquiry]) -> bool:
-    """Sees that missing features get computed, and shows it. Returns whether any can be answered."""
+    """Has missing features computed, and shows it. Returns whether any can be answered."""
     store = library().store
     waiting = [inquiry for inquiry in inquiries if not inquiry.complete and inquiry.concept.photos]
     if waiting:
         first = waiting[0]
         # Collecting and importing index as they go, and other features can wait their turn.
         busy = [job for job in jobs.keep_going(store) if job.kind in ("collect", "import", "index")]
-        kind = first.features.kind
-        parameters = {"features": kind.name, "concept": first.concept.name}
+        kind, only = first.features.kind, first.concept.name if len(waiting) == 1 else None
+        parameters = {
+            "features": kind.name,
+            "concept": only,
+            "drawn": first.features.drawn,
+            "own_width": first.features.own_width,
+        }
         failed = _ended(store, "index", lambda job: job.parameters == parameters)
-        title = f"Looking at the photos of “{first.concept.name}” ({kind.label})"
+        title = f"Looking at the photos{f' of “{only}”' if only else ''}"
         if failed:
             _explain(failed, offer_sift=kind.name != "sift")
         elif busy and (kind.name == "dinov2" or busy[0].kind == "index"):
@@ -95,10 +99,9 @@ def _ended(store: Store, kind: str, matches: Callable[[Job], bool] = bool) -> Jo
 def _explain(job: Job, offer_sift: bool) -> None:
     sift = [("Use SIFT instead", address.FEATURES.changed_to("sift"), None)]
     page.notice(job.error or f"{job.title} was cancelled.", "warning", sift * offer_sift)
-    if can_edit():
-        st.button(
-            "Try again", f"again-{job.id}", on_click=jobs.resume, args=(library().store, job.id)
-        )
+    if can_edit() and st.button("Try again", f"again-{job.id}"):
+        jobs.resume(library().store, job.id)
+        st.rerun()
 
 
 @st.fragment(run_every=POLL_SECONDS)
@@ -108,4 +111,4 @@ def _follow(job_id: int, refresh: bool = False) -> None:
     job = next((job for job in jobs.keep_going(store) if job.id == job_id), None)
     if job is None:
         st.rerun()
-    page.html("progress.html", job=job, status=status_line(job), refresh=refresh)
+    page.progress(job.title, job.done, job.total, status_line(job), refresh)

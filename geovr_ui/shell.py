@@ -27,7 +27,6 @@ def main() -> None:
             default=name == MENU[0],
         )
         for name in (*MENU, PRESENT)
-        if (dashboard_folder() / "pages" / f"{name}.py").exists()
     }
     current = st.navigation(list(pages.values()), position="hidden")
     name = current.url_path or MENU[0]

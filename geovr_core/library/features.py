@@ -91,6 +91,10 @@ class Models:
         )
         return Model(*rows[0]) if rows else None
 
+    def digests(self) -> tuple[str, ...]:
+        rows = self._catalogue.query("SELECT digest FROM models ORDER BY name")
+        return tuple(digest for (digest,) in rows)
+
     def load(self, model: Model) -> np.ndarray:
         stored = self._catalogue.value("SELECT array FROM models WHERE name = ?", [model.name])
         return np.load(BytesIO(stored), allow_pickle=False)

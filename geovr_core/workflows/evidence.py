@@ -1,19 +1,19 @@
 """What lies behind a verdict: two regions compared, other settings, and merged photos."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from geovr_core.errors import GeoVRError
+from geovr_core.library.concepts import Concept
 from geovr_core.library.photos import Photo
 from geovr_core.library.store import Store
-from geovr_core.progress import Progress, silent
 from geovr_core.workflows.inquiry import Answer, Inquiry, headline
-from geovr_core.workflows.ranking import finish, make_row, published_grid, solve
-from geovr_core.workflows.result import Region
-from geovr_core.workflows.settings import Settings
+from geovr_core.workflows.ranking import published_grid, score_name, solve
+from geovr_core.workflows.result import Region, Result
+from geovr_core.workflows.settings import PINS, Method, Settings
 
 
 @dataclass(frozen=True)
@@ -63,6 +63,7 @@ class GridPoint:
     top: int
     verdict: str
     regional_share: float | None
+    interval: tuple[float, float] | None
     p_value: float | None
     visual_regionality: float | None
     kept: float | None
@@ -114,28 +115,38 @@ def stability(inquiry: Inquiry) -> list[GridPoint]:
     ]
 
 
+def rivals(inquiry: Inquiry) -> list[Concept]:
+    """The other concepts that it is ranked among."""
+    own = inquiry.concept
+    return [c for c in inquiry.store.concepts.all() if c.drawn == own.drawn and c.id != own.id]
+
+
+def rival_scores(inquiry: Inquiry, scheduler: str | None = None) -> Iterator[list[float | None]]:
+    """For each rival in turn, its score at every setting of the grid."""
+    grid, score = published_grid(inquiry.settings), score_name(inquiry.settings)
+    for _, answers in solve(inquiry.store, rivals(inquiry), grid, scheduler):
+        yield [headline(answer)[score] for answer in answers]
+
+
 def with_ranks(
-    inquiry: Inquiry,
-    points: Sequence[GridPoint],
-    progress: Progress = silent,
-    scheduler: str | None = None,
+    inquiry: Inquiry, points: Sequence[GridPoint], scores: Sequence[Sequence[float | None]]
 ) -> list[GridPoint]:
-    """Adds its place in the ranking at each setting, which takes every concept's whole grid."""
-    store, grid = inquiry.store, published_grid(inquiry.settings)
-    rivals = [concept for concept in store.concepts.all() if concept.drawn == inquiry.concept.drawn]
-    tables: list[list[Any]] = [[] for _ in grid]
-    for done, (concept, answers) in enumerate(solve(store, rivals, grid, scheduler), 1):
-        for table, answer in zip(tables, answers, strict=True):
-            table.append(replace(make_row(concept, answer), strip=[]))
-        progress("Ranking at every setting", done, len(rivals))
-    places = (
-        [row.concept for row in finish(table, settings)].index(inquiry.concept.name) + 1
-        for table, settings in zip(tables, grid, strict=True)
-    )
+    """Adds its place in the ranking at each setting, given its rivals' scores."""
+    theirs = np.array(scores, float).reshape(-1, len(points)).T
+    ours = [getattr(point, score_name(inquiry.settings)) for point in points]
     return [
-        replace(point, rank=None if point.regional_share is None else place)
-        for point, place in zip(points, places, strict=True)
+        replace(point, rank=None if own is None else 1 + int((others > own).sum()))
+        for point, own, others in zip(points, ours, theirs, strict=True)
     ]
+
+
+def other_method(result: Result) -> Settings:
+    """Settings under which the other method ranks photos for this result's regions."""
+    method: Method = "classic" if result.settings.method == "robust" else "robust"
+    if not all(region.round for region in result.regions):
+        return replace(result.settings, method=method)
+    centres = tuple((region.lat, region.lon) for region in result.regions)
+    return replace(result.settings, method=method, region_by=PINS, pins=centres)
 
 
 def duplicate_groups(inquiry: Inquiry) -> list[list[Photo]]:
@@ -161,10 +172,11 @@ def _grid_point(settings: Settings, answer: Answer, chosen: list[list[int]]) -> 
     figures = headline(answer)
     wanted = {photo for top in chosen for photo in top[: settings.top]}
     found = {photo for top in answer[1]["tops"] for photo in top}
+    names = ("verdict", "regional_share", "interval", "p_value", "visual_regionality")
     return GridPoint(
         settings.radius_km,
         settings.alpha,
         settings.top,
-        *(figures[name] for name in ("verdict", "regional_share", "p_value", "visual_regionality")),
         kept=len(wanted & found) / len(wanted) if wanted else None,
+        **{name: figures[name] for name in names},
     )

@@ -110,13 +110,16 @@ def work(store: Store, kind: str) -> None:
                         raise
 
 
-def index_job(task: Task, features: str = "dinov2", concept: str | None = None) -> None:
+def index_job(
+    task: Task, features: str = "dinov2", concept: str | None = None, **scope: Any
+) -> None:
+    """`scope` holds the other fields of a `FeatureSet`."""
     from geovr_core.features import feature_kind
     from geovr_core.workflows.feature_sets import FeatureSet
     from geovr_core.workflows.indexing import index
 
     chosen = task.store.concepts.get(concept) if concept else None
-    feature_set = FeatureSet(feature_kind(features), drawn=bool(chosen and chosen.drawn))
+    feature_set = FeatureSet(feature_kind(features), **scope)
     index(task.store, feature_set, concept=chosen, progress=task.progress)
 
 

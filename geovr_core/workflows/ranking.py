@@ -48,8 +48,8 @@ class Row:
     visual_regionality: float | None
     geographic_entropy: float
     visual_entropy: float
-    strip: list[tuple[int, str]] = field(repr=False)
-    """The id of each region's best photo, with the region's colour."""
+    strip: dict[str, int] = field(repr=False)
+    """The id of each region's best photo, by the region's name."""
     q_value: float | None = None
     """Benjamini-Hochberg, over the user's concepts or over the drawn ones."""
 
@@ -67,29 +67,42 @@ def rank(
     store: Store, settings: Settings, progress: Progress = silent, scheduler: str | None = None
 ) -> list[Row]:
     """Every concept whose features are ready, the most regional first."""
-    concepts, rows = store.concepts.all(), []
-    for concept, (answer,) in solve(store, concepts, [settings], scheduler):
-        rows.append(make_row(concept, answer))
-        progress("Analysing concepts", len(rows), len(concepts))
+    if (rows := cached_rows(store, settings)) is None:
+        rows, total = [], len(store.concepts.all())
+        for row in fresh_rows(store, settings, scheduler):
+            rows.append(row)
+            progress("Analysing concepts", len(rows), total)
     return finish(rows, settings)
 
 
-def cached_rows(store: Store, settings: Settings) -> tuple[list[Row], list[Concept]]:
-    """The rows that need no work, and the concepts of the others."""
-    rows, missing = [], []
+def cached_rows(store: Store, settings: Settings) -> list[Row] | None:
+    """The whole table in one read, if it was made before."""
+    if (rows := store.results.get(_table_key(store, settings))) is None:
+        return None
+    return [Row(**row | {"interval": row["interval"] and tuple(row["interval"])}) for row in rows]
+
+
+def fresh_rows(store: Store, settings: Settings, scheduler: str | None = None) -> Iterator[Row]:
+    """Rows as they are computed. A table that lacks nothing is then cached."""
     with store.catalogue.transaction(write=False):
-        for concept in store.concepts.all():
-            if answers := Inquiry(store, concept, settings).cached_answers([settings]):
-                rows.append(make_row(concept, answers[0]))
-            else:
-                missing.append(concept)
-    return rows, missing
+        key, concepts = _table_key(store, settings), store.concepts.all()
+        complete = all(Inquiry(store, c, settings).complete for c in concepts if c.photos)
+    rows = []
+    for concept, (answer,) in solve(store, concepts, [settings], scheduler):
+        rows.append(make_row(concept, answer))
+        yield rows[-1]
+    if complete and key == _table_key(store, settings):
+        store.results.put(key, list(map(vars, rows)))
+
+
+def score_name(settings: Settings) -> str:
+    """The field that the method ranks by."""
+    return "visual_regionality" if settings.method == "classic" else "regional_share"
 
 
 def finish(rows: Sequence[Row], settings: Settings) -> list[Row]:
     """With q-values, in the method's order. The drawn sample comes apart, and last."""
-    score = "visual_regionality" if settings.method == "classic" else "regional_share"
-    finished = []
+    score, finished = score_name(settings), []
     for drawn in (False, True):
         family = [row for row in rows if row.drawn == drawn]
         family.sort(key=lambda r: (getattr(r, score) is None, -(getattr(r, score) or 0), r.concept))
@@ -167,12 +180,17 @@ def make_row(concept: Concept, answer: Answer) -> Row:
         drawn=concept.drawn,
         regions=len(regions),
         coverage=sum(region["photos"] for region in regions) / max(layout["photos"], 1),
-        strip=[
-            (top[0], region["colour"])
+        strip={
+            region["name"]: top[0]
             for top, region in zip(ordering["tops"], regions, strict=True)
             if top
-        ],
+        },
     )
+
+
+def _table_key(store: Store, settings: Settings) -> tuple[object, ...]:
+    names = [concept.name for concept in store.concepts.all()]
+    return "table", store.revision, store.models.digests(), tuple(names), settings
 
 
 def _answer_all(task: tuple["ConceptStudy", list[Settings]]) -> list[Answer]:
