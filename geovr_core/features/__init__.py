@@ -1,8 +1,8 @@
 """Pixels to numbers. A module here that defines `KIND` is a kind of features, under its name."""
 
-import pkgutil
 from functools import cache
 from importlib import import_module
+from pkgutil import iter_modules
 
 from geovr_core.errors import GeoVRError
 from geovr_core.features.kind import FeatureKind
@@ -10,7 +10,7 @@ from geovr_core.features.kind import FeatureKind
 
 @cache
 def feature_kinds() -> dict[str, FeatureKind]:
-    modules = (import_module(f"{__name__}.{found.name}") for found in pkgutil.iter_modules(__path__))
+    modules = (import_module(f".{found.name}", __name__) for found in iter_modules(__path__))
     return {module.KIND.name: module.KIND for module in modules if hasattr(module, "KIND")}
 
 
