@@ -215,6 +215,7 @@ class Library:
     def _prepared(self, name: str | None, keywords: dict[str, Any]) -> Settings:
         """The settings, once the features of the concept, or of all concepts, are there."""
         settings = Settings(**keywords)
+        browsing.check_choices(self.store, settings)
         only = None if name is None else self.store.concepts.get(name)
         inquiries = [
             Inquiry(self.store, c, settings) for c in ([only] if only else self.concepts())

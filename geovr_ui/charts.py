@@ -45,7 +45,11 @@ def score_chart(rows: Sequence[Row], score: str) -> Figure:
         "y": places,
         "error_x": _intervals(rows) if share else None,
     }
-    names = {"tickvals": places, "ticktext": [_label(row.concept, 18) for row in rows]}
+    names = {
+        "tickfont": {"size": 11},
+        "tickvals": places,
+        "ticktext": [_label(row.concept, 18) for row in rows],
+    }
     return _figure(
         [bars],
         _SHARE_AXIS | {"showgrid": True} if share else {"showgrid": True},
@@ -68,8 +72,8 @@ def entropy_chart(rows: Sequence[Row]) -> Figure:
     dots["marker"]["size"] = 9 if len(rows) < 60 else 6
     return _figure(
         [dots],
-        {"title": _title("Geographic entropy: one place → everywhere"), "zeroline": False},
-        {"title": _title("Visual: one look → many"), "zeroline": False},
+        {"title": _title("One place → everywhere"), "zeroline": False},
+        {"title": _title("One look → many"), "zeroline": False},
     )
 
 
@@ -117,9 +121,9 @@ def radius_chart(points: Sequence[GridPoint]) -> Figure:
 
 def _figure(traces: list[dict[str, Any]], x: dict[str, Any], y: dict[str, Any]) -> Figure:
     still = {"fixedrange": True, "automargin": True}
-    margin = {"l": 4, "r": 16, "t": 16, "b": 4}
+    margin = {"l": 4, "r": 16, "t": 14, "b": 4, "pad": 3}
     layout = {"xaxis": x | still, "yaxis": y | still, "margin": margin, "showlegend": False}
-    return {"data": traces, "layout": layout | {"hovermode": "closest"}}
+    return {"data": traces, "layout": layout | {"hovermode": "closest", "height": 200}}
 
 
 def _of_rows(rows: Sequence[Row]) -> dict[str, Any]:
@@ -148,7 +152,7 @@ def _intervals(scored: Sequence[Row | GridPoint]) -> dict[str, Any]:
         "array": (ends[:, 1] - shares).tolist(),
         "arrayminus": (shares - ends[:, 0]).tolist(),
         "symmetric": False,
-        "color": "#6b7589",
+        "color": "#59637a" if st.context.theme.type != "dark" else "#b9c2d4",
         "thickness": 1.25,
         "width": 0,
     }

@@ -74,7 +74,7 @@ def _side(
 
 def _matrix(result: Result, pair: tuple[Region, Region]) -> None:
     contrasts = [contrast or 0 for row in result.pair_contrasts for contrast in row]
-    with page.panel("matrix", "Every pair", "share in %; bold is more than chance"):
+    with page.panel("matrix", "Every pair", "regional share in %; * is more than chance"):
         page.html(
             "compare_matrix.html",
             result=result,

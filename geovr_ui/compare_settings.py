@@ -14,7 +14,7 @@ from geovr_ui import address, charts, page
 from geovr_ui.background import gathered
 
 Cell = tuple[float, str, str]
-"""How dark it is, from 0 to 1, the text on it, and its hint."""
+"""How strong its colour is, from 0 to 1, the text on it, and its hint."""
 
 
 def other_settings(inquiry: Inquiry, result: Result) -> None:
@@ -45,9 +45,11 @@ def _classic_score(inquiry: Inquiry, points: Sequence[GridPoint]) -> None:
 
     def cell(point: GridPoint) -> Cell:
         score = point.visual_regionality
-        return score / max(scores) if score else 0, "", wording.decimal(score)
+        if not score:
+            return 0, "", "no score"
+        return (score / max(scores)) ** 2, f"{score:.2f}"[1:], wording.decimal(score)
 
-    with page.panel("classic", f"Classic score {ends}", "darker is higher"):
+    with page.panel("classic", f"Classic score {ends}", "bluer is higher"):
         _grid(inquiry, points, cell)
 
 

@@ -135,5 +135,5 @@ def _charts(shown: Sequence[Row], leading: Sequence[Row], settings: Settings) ->
         with page.panel("scores", title, "with its 95% interval" * (score == "regional_share")):
             charts.show(charts.score_chart(scored, score), "score-chart", open_word)
     if placed := [row for row in leading if row.photos]:
-        with page.panel("entropies", "Spread and variety", "in bits"):
+        with page.panel("entropies", "Spread and variety", "geographic and visual entropy"):
             charts.show(charts.entropy_chart(placed), "entropy-chart", open_word)

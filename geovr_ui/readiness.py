@@ -1,23 +1,21 @@
 """Waiting, in the open, for what a page needs: the first run's sample, or a word's features."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import streamlit as st
 
 from geovr_core.library.concepts import Concept
-from geovr_core.library.jobs import Job
 from geovr_core.library.store import Store
 from geovr_core.workflows import jobs
 from geovr_core.workflows.inquiry import Inquiry, open_inquiry
 from geovr_core.workflows.sample import needs_sample
-from geovr_core.workflows.search import unlikely_members
 from geovr_core.workflows.settings import Settings
-from geovr_core.workflows.task import status_line
 from geovr_ui import address, page
-from geovr_ui.server import can_edit, library
+from geovr_ui.following import ended, explain, follow
+from geovr_ui.search_readiness import unlikely_photos
+from geovr_ui.server import library
 
-POLL_SECONDS = 0.7
 SAMPLE_TITLE = "Drawing a sample to start with"
 
 
@@ -34,13 +32,13 @@ def warm_up(store: Store) -> None:
 def ready_concepts() -> list[Concept]:
     """The library's concepts. With none, it shows why, and what to do."""
     store = library().store
-    if needs_sample(store) and not store.jobs.active("sample") and not _ended(store, "sample"):
+    if needs_sample(store) and not store.jobs.active("sample") and not ended(store, "sample"):
         jobs.submit(store, "sample", SAMPLE_TITLE)
     concepts = store.concepts.all()
     building = store.jobs.active("sample")
     if building and all(concept.drawn for concept in concepts):
         page.html("welcome.html")
-        _follow(building[0].id)
+        follow(building[0].id)
         return []
     if not concepts:
         text = "The library is empty. Collect photos of a word, or import your own."
@@ -55,13 +53,9 @@ def ready_inquiry(concept: Concept, settings: Settings | None = None) -> Inquiry
     with st.container():
         if not prepare([Inquiry(store, concept, settings)]):
             return None
-    return open_inquiry(store, concept.name, with_hidden(concept, settings))
-
-
-def with_hidden(concept: Concept, settings: Settings) -> Settings:
-    if not address.HIDE_UNLIKELY.get():
-        return settings
-    return replace(settings, hidden=tuple(unlikely_members(library().store, concept)))
+        if address.HIDE_UNLIKELY.get():
+            settings = replace(settings, hidden=unlikely_photos(concept))
+    return open_inquiry(store, concept.name, settings)
 
 
 def prepare(inquiries: Sequence[Inquiry]) -> bool:
@@ -79,36 +73,12 @@ def prepare(inquiries: Sequence[Inquiry]) -> bool:
             "drawn": first.features.drawn,
             "own_width": first.features.own_width,
         }
-        failed = _ended(store, "index", lambda job: job.parameters == parameters)
+        failed = ended(store, "index", lambda job: job.parameters == parameters)
         title = f"Looking at the photos{f' of “{only}”' if only else ''}"
         if failed:
-            _explain(failed, offer_sift=kind.name != "sift")
+            explain(failed, offer_sift=kind.name != "sift")
         elif busy and (kind.name == "dinov2" or busy[0].kind == "index"):
-            _follow(busy[0].id, refresh=first.answerable)
+            follow(busy[0].id, refresh=first.answerable)
         else:
-            _follow(jobs.submit(store, "index", title, **parameters).id)
+            follow(jobs.submit(store, "index", title, **parameters).id)
     return any(inquiry.answerable for inquiry in inquiries)
-
-
-def _ended(store: Store, kind: str, matches: Callable[[Job], bool] = bool) -> Job | None:
-    """Such a job that failed or was cancelled, and so must not start again by itself."""
-    stopped = (job for job in store.jobs.all() if job.state in ("failed", "cancelled"))
-    return next((job for job in stopped if job.kind == kind and matches(job)), None)
-
-
-def _explain(job: Job, offer_sift: bool) -> None:
-    sift = [("Use SIFT instead", address.FEATURES.changed_to("sift"), None)]
-    page.notice(job.error or f"{job.title} was cancelled.", "warning", sift * offer_sift)
-    if can_edit() and st.button("Try again", f"again-{job.id}"):
-        jobs.resume(library().store, job.id)
-        st.rerun()
-
-
-@st.fragment(run_every=POLL_SECONDS)
-def _follow(job_id: int, refresh: bool = False) -> None:
-    """The job's progress, and the whole page again when it ends."""
-    store = library().store
-    job = next((job for job in jobs.keep_going(store) if job.id == job_id), None)
-    if job is None:
-        st.rerun()
-    page.progress(job.title, job.done, job.total, status_line(job), refresh)

@@ -104,3 +104,30 @@ def photos_shown(page):
     """The ids of all the photos on the page, its maps included."""
     read = "[...document.querySelectorAll('[data-photo]')].map(each => +each.dataset.photo)"
     return {photo for frame in page.frames for photo in frame.evaluate(read)}
+
+
+def visit(page, address):
+    page.goto(address)
+    settle(page)
+
+
+def choose(page, label, option):
+    """Picks an option of a select box."""
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option, exact=True).click()
+
+
+def camera(frame):
+    """Where a map looks: latitude, longitude and zoom."""
+    return frame.evaluate("(m => [m.getCenter().lat, m.getCenter().lng, m.getZoom()])(leafletMap)")
+
+
+def arrives(frame, lat, lon, degrees=3):
+    """Waits for a map to have flown close to a place."""
+    frame.wait_for_function(
+        """([lat, lon, degrees]) => {
+            const [a, b, zoom] = (parent.geovr.cameras.get('map') ?? '').split(',').map(Number);
+            return zoom > 3.5 && Math.hypot(a - lat, b - lon) < degrees;
+        }""",
+        arg=[lat, lon, degrees],
+    )

@@ -6,12 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from geovr_core.analysis.sphere import unit_vectors
+from geovr_core.errors import GeoVRError
 from geovr_core.library.photos import Photo
 from geovr_core.library.store import Store
+from geovr_core.sources.record import LOCAL, SAMPLE
+from geovr_core.sources.services import services
 from geovr_core.workflows.identity import spot_name
 from geovr_core.workflows.inquiry import Inquiry
 from geovr_core.workflows.result import Region
-from geovr_core.workflows.settings import check_point
+from geovr_core.workflows.settings import COLUMN, Settings, check_point
 
 
 @dataclass(frozen=True)
@@ -107,6 +110,16 @@ def facets(store: Store) -> Facets:
         return [sorted(value for (value,) in store.catalogue.query(sql)) for sql in queries]
 
     return Facets(*store.results.remember(("facets", store.revision), find))
+
+
+def check_choices(store: Store, settings: Settings) -> None:
+    """A mistyped service or column would only look like a word with too few photos."""
+    if settings.service and settings.service not in (known := [LOCAL, SAMPLE, *services()]):
+        raise GeoVRError(f"There is no service {settings.service!r}. Use {', '.join(known)}.")
+    column = settings.region_by.removeprefix(COLUMN)
+    if column != settings.region_by and column not in (known := facets(store).columns):
+        rest = f"Use {', '.join(known)}." if known else "Import a table that has it."
+        raise GeoVRError(f"No photo has the column {column!r}. {rest}")
 
 
 def saved_views(store: Store) -> dict[str, str]:

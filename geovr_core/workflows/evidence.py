@@ -83,7 +83,10 @@ def compare(inquiry: Inquiry, first: int, second: int, most: int = 12) -> Compar
     a, b = first - 1, second - 1
     regions = study.regions(inquiry.resolved())
     inside = np.flatnonzero(np.isin(regions.labels, [a, b]))
-    tags = {photo.id: photo.tags for photo in inquiry.store.photos.get(study.ids[inside])}
+    tags = {
+        photo.id: [tag.casefold() for tag in photo.tags if any(map(str.isalnum, tag))]
+        for photo in inquiry.store.photos.get(study.ids[inside])
+    }
     counts = telling_tags(
         [tags.get(photo_id, ()) for photo_id in study.ids[inside]],
         study.study.sources[inside],

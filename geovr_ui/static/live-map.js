@@ -28,6 +28,7 @@ window.liveMap = function (map, name, addresses) {
   addEventListener("pagehide", () => themeWatcher.disconnect());
   addEventListener("keydown", (event) => parent.geovr.pressed(event));
   followTheme();
+  document.body.classList.toggle("presenting", parent.geovr.page === "present");
 
   map.invalidateSize();
   window.leafletMap = map;
