@@ -42,14 +42,15 @@ def main(count: int) -> None:
         stored = timed(lambda: apart.collect("house", limit=count, index=False))
         indexed = stored + timed(lambda: index(apart.store))
         overlapped = timed(lambda: together.collect("house", limit=count))
-    print(f"{len(files)} photos, {SECONDS_PER_DOWNLOAD * 1000:.0f} ms a download")
+    print(f"{len(files)} photos, {SECONDS_PER_DOWNLOAD * 1000:.0f} ms a download\n")
+    print("| Work | Time | Against bare downloads |\n|---|---|---|")
     for label, seconds in (
         ("bare downloads", bare),
         ("collect, no features", stored),
         ("collect, then features", indexed),
         ("collect with features", overlapped),
     ):
-        print(f"{label:24}{seconds:6.1f} s  {seconds / bare:.2f}×")
+        print(f"| {label} | {seconds:.1f} s | {seconds / bare:.2f}× |")
 
 
 if __name__ == "__main__":

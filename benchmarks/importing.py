@@ -3,8 +3,10 @@
 python -m benchmarks.importing
 """
 
+import shutil
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,11 +14,12 @@ import numpy as np
 import pandas as pd
 from PIL import Image, ImageOps
 
+from benchmarks.flickr3k import FOLDER
 from geovr_core import Library
 from geovr_core.sources.table import read_table
 from tests.photo_files import noise, write_photo
 
-PHOTOS = 24
+COPIES = {"JPEG": 16, "PNG": 2}
 
 
 def cpu_seconds(work: Callable[[], object]) -> float:
@@ -25,30 +28,32 @@ def cpu_seconds(work: Callable[[], object]) -> float:
     return time.process_time() - began
 
 
+def decode_whole(files: list[Path]) -> None:
+    for file in files:
+        ImageOps.exif_transpose(Image.open(file)).convert("RGB").thumbnail((500, 500))
+
+
 def photos(scratch: Path) -> None:
     grain = noise(size=(4032, 3024))
-    for n in range(PHOTOS):
-        picture = Image.blend(noise(n, (40, 30)).resize(grain.size), grain, 0.08)
-        write_photo(scratch / f"album/{n}.jpg", (n + 1, n), picture=picture, quality=92)
-    files = sorted((scratch / "album").iterdir())
+    for kind, copies in COPIES.items():
+        for n in range(copies):
+            picture = Image.blend(noise(n, (40, 30)).resize(grain.size), grain, 0.08)
+            write_photo(scratch / kind / f"{n}.{kind}", picture=picture, quality=92)
+    (scratch / "HEIC").mkdir()
+    shutil.copy(FOLDER.parent / "camera-files" / "IMG_2682.heic", scratch / "HEIC")
 
-    def plain() -> None:
-        for file in files:
-            ImageOps.exif_transpose(Image.open(file)).convert("RGB").thumbnail((500, 500))
-
-    Library(scratch / "warm-up").import_photos(files[0])
-    library = Library(scratch / "library")
-    print(f"12-megapixel JPEG files of {files[0].stat().st_size / 1e6:.1f} MB, ms a photo:")
-    for name, work in [
-        ("decode whole and shrink", plain),
-        ("import", lambda: library.import_photos(scratch / "album")),
-        ("import again", lambda: library.import_photos(scratch / "album")),
-    ]:
-        print(f"  {name}: {cpu_seconds(work) / PHOTOS * 1000:.1f}")
+    print("| 12 megapixels | Decode whole and shrink | Import | Import again |\n|---|---|---|---|")
+    for kind in (*COPIES, "HEIC"):
+        files = sorted((scratch / kind).iterdir())
+        Library(scratch / "warm-up").import_photos(files[0])
+        importing = partial(Library(scratch / "library").import_photos, scratch / kind)
+        works = partial(decode_whole, files), importing, importing
+        cells = " | ".join(f"{cpu_seconds(work) / len(files) * 1000:.0f} ms" for work in works)
+        print(f"| {kind}, {files[0].stat().st_size / 1e6:.1f} MB | {cells} |")
 
 
 def tables(scratch: Path) -> None:
-    print("CSV to records, µs a row:")
+    print("\n| CSV rows | To checked records |\n|---|---|")
     for rows in (10_000, 100_000):
         folder = scratch / str(rows)
         folder.mkdir()
@@ -59,8 +64,7 @@ def tables(scratch: Path) -> None:
         described = {"owner": "ann", "taken": "2020-01-31 12:00:00", "tags": "old town"}
         table = folder / "photos.csv"
         pd.DataFrame({"path": names, "lat": lat, "lon": lon, **described}).to_csv(table)
-        seconds = cpu_seconds(lambda table=table: list(read_table(table)))
-        print(f"  {rows:,} rows: {seconds / rows * 1e6:.0f}")
+        print(f"| {rows:,} | {cpu_seconds(lambda table=table: list(read_table(table))):.1f} s |")
 
 
 if __name__ == "__main__":

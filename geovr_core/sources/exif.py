@@ -9,7 +9,9 @@ from typing import Any
 
 from PIL import IptcImagePlugin
 from PIL.ExifTags import GPS, IFD, Base
+from PIL.Image import Image
 from PIL.ImageFile import ImageFile
+from PIL.PngImagePlugin import PngStream
 
 from geovr_core.sources.metadata import UNKNOWN_HEMISPHERE, Metadata, first_date, located
 from geovr_core.sources.pixels import UnreadablePicture, opened
@@ -25,6 +27,8 @@ def read_embedded(path: Path) -> Metadata:
     """All that can be read. Whether the picture itself is whole shows when it is decoded."""
     found = Metadata()
     with suppress(UnreadablePicture), opened(path) as picture:
+        if picture.format == "PNG":
+            picture.info |= _png_info(path)
         for read in (_exif, _xmp, _iptc):
             # Pillow raises nearly every type on a damaged block; the others may be sound.
             with suppress(Exception):
@@ -32,8 +36,22 @@ def read_embedded(path: Path) -> Metadata:
     return found
 
 
+def _png_info(path: Path) -> dict[Any, Any]:
+    """Metadata may follow the pixels. Pillow would decode them all to get there."""
+    with path.open("rb") as file:
+        stream = PngStream(file)
+        file.seek(8)
+        with suppress(Exception):  # What came before any damage still counts.
+            while (chunk := stream.read())[0] != b"IEND":
+                kind, start, length = chunk
+                if kind in (b"eXIf", b"iTXt", b"tEXt", b"zTXt"):
+                    stream.call(kind, start, length)
+                file.seek(start + length + 4)
+    return stream.im_info
+
+
 def _exif(picture: ImageFile) -> Metadata:
-    tags = picture.getexif()
+    tags = Image.getexif(picture)  # PNG's own method decodes the picture.
     shot = tags.get_ifd(IFD.Exif)
     dates = (shot.get(Base.DateTimeOriginal), tags.get(Base.DateTimeOriginal))
     return located(lambda: _position(tags.get_ifd(IFD.GPSInfo))) | Metadata(

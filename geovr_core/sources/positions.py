@@ -12,6 +12,7 @@ _LIMIT = {"latitude": 90, "longitude": 180}
 _LETTERS = {"latitude": ("N", "S"), "longitude": ("E", "W")}
 _ROUNDING = 1e-4
 _NO_VALUE = re.compile(r"|-+|\?|nan|#?n/?a|null|none|unknown|\\n|#[a-z/0]+[!?]", re.IGNORECASE)
+_DECIMAL = re.compile(r"-?\d+\.\d+")
 _HEMISPHERE = r"NORTH|SOUTH|EAST|WEST|[NSEW]"
 _ANGLE = re.compile(
     rf"(?P<before>{_HEMISPHERE})? ?(?P<sign>[-+])? ?(?P<parts>\d[\d., ]*?)"
@@ -29,6 +30,8 @@ def degrees(text: str, axis: Axis, hemisphere: str = "") -> float | None:
 
     `hemisphere` is a separately stored letter, which counts where the text has none.
     """
+    if not hemisphere and _DECIMAL.fullmatch(text):  # Nearly every cell of a large table.
+        return float(text)
     plain = unicodedata.normalize("NFKC", _UNIT.sub(" ", text)).upper()
     plain = " ".join(re.sub("[−–—‐]", "-", plain).split())
     plain = re.sub(r"^\(([\d.,]+)\)$|^([\d.,]+)-$", r"-\1\2", plain)  # Accounting formats.

@@ -74,6 +74,9 @@ def _read_delimited(path: Path, bad_row: BadRow) -> pd.DataFrame:
         return []
 
     delimiter = max(",;\t|", key=lambda delimiter: _table_score(top(delimiter)))
+    if text.count("\n") > MAX_ROWS + _TOP:  # Counting is several times quicker than reading.
+        rows = filter(any, csv.reader(StringIO(text, newline=None), delimiter=delimiter))
+        _check_limit(sum(1 for _ in islice(rows, MAX_ROWS + _TOP + 1)) - _TOP, MAX_ROWS, "rows")
     return _under_heading(_csv_rows(text, delimiter), bad_row)
 
 

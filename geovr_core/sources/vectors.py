@@ -1,5 +1,6 @@
 """The user's own feature vectors, one for each row of a table."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -12,12 +13,15 @@ from geovr_core.sources.table_file import load_table
 
 MAX_DIMENSIONS = 16_384
 
+_COUNTER = re.compile(r"(.*[ _])?id|index|row|column 1|unnamed: 0", re.IGNORECASE)
+_NUMERIC = re.compile(r"[\[\s+-]*[.,]?\d")
+
 
 def load_vectors(path: Path, photos: Sequence[str]) -> Sequence[np.ndarray | None]:
     """The vector of each photo as the table writes it, or None where the file has none.
 
-    A .npy file has one row for each of `photos`, in order. A table has a path column, and
-    numbers in all the others.
+    A .npy file has one row for each of `photos`, in order. A table has a path column; its
+    other columns count unless they hold ids, positions or words.
     """
     if path.suffix.lower() == ".npy":
         return list(_array(path, len(photos)))
@@ -52,8 +56,16 @@ def _by_path(path: Path) -> dict[tuple[str, ...], np.ndarray]:
     if "path" not in columns:
         raise GeoVRError(f"{path.name} needs a column “path” that says whose vector a row is.")
     # Positions among the features would make every concept look regional.
-    described = [name for name in columns.values() if len(name) > 1]
-    numbers = table.drop(columns=described + [n for n in table.columns if n == "column 1"])
+    described = {name for name in columns.values() if len(name) > 1}
+    numbers = table[
+        [
+            name
+            for name in table.columns
+            if name not in described
+            and not _COUNTER.fullmatch(name)
+            and any(map(_NUMERIC.match, table[name]))
+        ]
+    ]
     vectors = {}
     for number, photo, cells in zip(
         table.index, table[columns["path"]], numbers.values, strict=True

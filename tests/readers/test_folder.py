@@ -55,6 +55,16 @@ def test_every_format_gives_its_exif(tmp_path, suffix):
     assert (record.taken, record.owner) == ("2020-09-19T20:55:57", "Ann")
 
 
+def test_a_png_may_hold_its_exif_after_its_pixels(tmp_path):
+    content = write_photo(tmp_path / "a.png", SYDNEY).read_bytes()
+    exif, data, end = (content.index(kind) - 4 for kind in (b"eXIf", b"IDAT", b"IEND"))
+    moved = content[:exif] + content[data:end] + content[exif:data] + content[end:]
+    (tmp_path / "a.png").write_bytes(moved)
+    (record,) = read_folder(tmp_path)
+    assert exif < data
+    assert (record.lat, record.lon) == pytest.approx(SYDNEY)
+
+
 def test_empty_rationals_are_no_location(tmp_path):
     gps = {GPS.GPSLatitude: (NOTHING,) * 3, GPS.GPSLongitude: (NOTHING,) * 3}
     write_photo(tmp_path / "a.jpg", gps=gps | {GPS.GPSLatitudeRef: "", GPS.GPSLongitudeRef: ""})

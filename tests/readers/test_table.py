@@ -180,6 +180,9 @@ def test_limits_are_named(read, monkeypatch):
     monkeypatch.setattr(table_file, "MAX_ROWS", 1)
     with pytest.raises(GeoVRError, match="limit of 1 rows"):
         read(CLEAN)
+    with pytest.raises(GeoVRError, match="limit of 1 rows"):
+        read(CLEAN * 20)
+    assert len(read('path,title\nimg/a.jpg,"' + "line\n" * 50 + '"' + "\n," * 50)) == 1
     monkeypatch.setattr(table_file, "MAX_TABLE_BYTES", 10)
     with pytest.raises(GeoVRError, match="limit of 10 bytes"):
         read(CLEAN)
@@ -259,6 +262,7 @@ def test_vectors_by_row_stay_with_their_rows(read, folder):
     [
         "path,lat,f0,f1\nimg\\b.jpg,9,3,4\nimg/a.jpg,9,1,2",
         ",path,0,1\n0,img/b.jpg,3,4\n1,img/a.jpg,1,2",
+        "photo_id,path,f0,leaf_index,notes\n77,img/b.jpg,3,4,fine\n78,img/a.jpg,1,2,",
         'path,embedding\nimg/b.jpg,"[3, 4]"\nimg/a.jpg,"[1, 2]"',
     ],
 )
