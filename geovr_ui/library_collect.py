@@ -11,6 +11,7 @@ from geovr_ui.server import library
 
 FIRST_WORDS = ("house", "temple", "market")
 FIRST_LIMIT = 400
+_QUEUED = "collect-queued"
 
 
 def invitation() -> None:
@@ -27,16 +28,21 @@ def invitation() -> None:
 
 
 def collect_form() -> None:
+    # New keys empty the words once they are queued, and leave the options as they are.
+    queued = st.session_state.get(_QUEUED, 0)
     with st.form("collect", border=False):
         row = st.container(horizontal=True, vertical_alignment="bottom")
-        typed = row.text_input("Words", key="collect-words", placeholder="house, temple, palm tree")
+        typed = row.text_input(
+            "Words", key=f"words-{queued}", placeholder="house, temple, palm tree"
+        )
         submitted = row.form_submit_button("Collect", type="primary", icon=":material/download:")
         st.caption("Commas separate concepts. A plus joins words into one: house + maison + 家")
         options = _options()
         with st.expander("Many words at once"):
-            listed = st.text_area("Word list, one a line", height=110)
+            listed = st.text_area("Word list, one a line", height=110, key=f"list-{queued}")
             starter = st.checkbox(
                 "Add the starter list of 350 everyday words",
+                key=f"starter-{queued}",
                 help="With 2,000 photos each, that takes a day or more and about 40 GB.",
             )
     if not submitted:
@@ -47,6 +53,7 @@ def collect_form() -> None:
     except GeoVRError as error:
         page.notice(str(error), "warning")
     else:
+        st.session_state[_QUEUED] = queued + 1
         st.rerun()
 
 

@@ -93,6 +93,7 @@ def _collecting_account(job: Job) -> _Account:
             for line in collect.details(outcome)
             if line not in (job.error or "")
         ]
-        if job.state == "done":
-            account.status = f"Added {counted(sum(each.added for each in outcomes), 'photo')}."
+        added = sum(outcome.added for outcome in outcomes)
+        if job.state == "done" or (added and job.error):
+            account.status = f"Added {counted(added, 'photo')}. {job.error or ''}"
     return account

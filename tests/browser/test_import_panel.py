@@ -11,10 +11,7 @@ from tests.photo_files import takeout, write_album, write_photo
 
 @pytest.fixture(scope="module")
 def library(sample_library, copy_of):
-    library = copy_of(sample_library)
-    yield library
-    for job in library.store.jobs.active():
-        jobs.cancel(library.store, job.id)
+    return copy_of(sample_library)
 
 
 @pytest.fixture(scope="module")
@@ -24,10 +21,13 @@ def site(browser, library):
 
 
 @pytest.fixture
-def panel(page, site):
+def panel(page, site, library):
     page.goto(f"{site}/library?tab=import")
     settle(page)
-    return page
+    yield page
+    for job in library.store.jobs.all():
+        jobs.cancel(library.store, job.id)
+        library.store.jobs.dismiss(job.id)
 
 
 def type_into(page, label, text):
@@ -42,9 +42,9 @@ def pick(page, label, option):
     settle(page)
 
 
-def run_import(page, photos, added):
-    page.get_by_role("button", name=f"Import {photos} photos").click()
-    expect(page.locator("[data-count=added] dd")).to_have_text(str(added))
+def run_import(page, added, offered=None):
+    page.get_by_role("button", name=f"Import {offered or added} photos").click()
+    expect(page.locator(".gv-job", has_text=f"{added} added")).to_be_visible()
 
 
 def test_a_folder_is_previewed_imported_and_its_skipped_downloaded(panel, library, tmp_path):
@@ -55,14 +55,15 @@ def test_a_folder_is_previewed_imported_and_its_skipped_downloaded(panel, librar
     expect(panel.locator(".gv-warning")).to_contain_text("There is no folder or file")
 
     type_into(panel, "Folder or table", tmp_path)
-    expect(panel.locator(".gv-import-preview")).to_contain_text("1 on the map")
-    expect(panel.locator(".gv-import-preview")).to_contain_text("<b>{{7*7}}")
+    expect(panel.locator(".gv-import-counts")).to_contain_text("1 on the map")
+    expect(panel.locator(".gv-import-rows")).to_contain_text("<b>{{7*7}}")
     map_frame(panel, "import").wait_for_function("Math.abs(leafletMap.getCenter().lng - 135) < 1")
     assert not library.store.concepts.find("<b>{{7*7}}")
 
-    run_import(panel, 3, added=2)
+    run_import(panel, added=2, offered=3)
+    expect(panel.locator(".gv-job", has_text="1 skipped")).to_contain_text("empty.jpg: the file")
     with panel.expect_download() as download:
-        panel.get_by_role("button", name="Download the list of skipped files").click()
+        panel.get_by_role("button", name="Skipped files").click()
     assert "empty.jpg,the file is empty" in download.value.path().read_text("utf-8")
     assert [photo.lat for photo in library.photos("<b>{{7*7}}")] == [35, None]
 
@@ -81,10 +82,10 @@ def test_an_uploaded_table_with_picked_columns_and_vectors(panel, library, tmp_p
     expect(panel.locator(".gv-warning")).to_contain_text("look swapped")
     pick(panel, "Latitude", "lon")
     pick(panel, "Longitude", "lat")
-    run_import(panel, 4, added=4)
+    run_import(panel, added=4)
 
     assert [photo.lon for photo in library.photos("shrines")] == [139, 139.1, 139.2, 139.3]
-    panel.locator(".gv-import-outcome").get_by_role("button", name="Explore").click()
+    panel.get_by_role("button", name="Explore shrines").click()
     expect(panel.locator(".gv-headline")).to_contain_text("“shrines”")
 
 
@@ -98,7 +99,16 @@ def test_an_uploaded_archive_or_folder_keeps_its_sidecars(panel, library, tmp_pa
     chosen = archive if way == "Upload files" else tmp_path / "trip"
     panel.locator("input[type=file]").set_input_files(chosen)
 
-    run_import(panel, 2, added=2)
-    expect(panel.locator(".gv-import-outcome")).to_contain_text(f"gate {lat}")
+    run_import(panel, added=2)
+    expect(panel.get_by_role("button", name=f"Explore gate {lat}")).to_be_visible()
     assert [(p.lat, p.lon) for p in library.photos(f"gate {lat}")] == [(lat, 1), (lat, 2)]
+    assert not list(library.store.folder.glob("*uploads/*"))
+
+
+def test_a_cancelled_upload_leaves_nothing(panel, library, tmp_path):
+    panel.get_by_text("Upload files").click()
+    panel.locator("input[type=file]").set_input_files(write_photo(tmp_path / "a.jpg", (1, 2)))
+    expect(panel.locator(".gv-import-counts")).to_contain_text("1 on the map")
+    panel.locator(".st-key-import-form").get_by_role("button", name="Cancel", exact=True).click()
+    expect(panel.locator(".gv-import-guide")).to_be_visible()
     assert not list(library.store.folder.glob("*uploads/*"))
