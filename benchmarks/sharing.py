@@ -21,8 +21,8 @@ def main() -> None:
         library.rank()
         steps: dict[str, Callable[[], object]] = {
             "Draw the sample": lambda: list(sample_records()),
-            "Report, one word": lambda: make_report(library, ["monument"], Settings()),
-            "Report, 16 words": lambda: make_report(library, [], Settings()),
+            "Report, one word": lambda: make_report(library.store, ["monument"], Settings()),
+            "Report, 16 words": lambda: make_report(library.store, [], Settings()),
             "Poster": lambda: make_poster(library.inquiry("monument")),
             "Training answer": lambda: library.training("monument"),
             "Export, answer known": lambda: library.export("monument", f"{folder}/set"),

@@ -35,17 +35,27 @@ class Lettering:
 
         Returns the y below it.
         """
-        text, (x, y) = self._printable(text[:LONGEST_TEXT]), at
-        font = FontProperties(
-            family=list(self._families), size=size, weight=style.pop("weight", "normal")
-        )
+        text, (x, y) = self._printable(text), at
+        font = self._font(size, style.pop("weight", "normal"))
         for line in self._wrap(text, font, *room):
-            self._axes.text(x, y + size, line, font=font, parse_math=False, **style)
+            # Without the mark, an English sentence that starts with a Hebrew word runs backwards.
+            marked = f"\N{LEFT-TO-RIGHT MARK}{line}"
+            self._axes.text(x, y + size, marked, font=font, parse_math=False, **style)
             y += size * LINE_HEIGHT
         return y
 
+    def fitting_size(self, text: str, width: float, sizes: tuple[float, float]) -> float:
+        """The largest of a range of sizes at which bold text takes one line, or else the least."""
+        least, most = sizes
+        wide = self._width(self._printable(text), self._font(most, "bold"))
+        return min(most, max(least, 0.98 * most * width / max(wide, 1)))
+
+    def _font(self, size: float, weight: str) -> FontProperties:
+        return FontProperties(family=list(self._families), size=size, weight=weight)
+
     def _printable(self, text: str) -> str:
-        letters = [c for c in " ".join(text.split()) if unicodedata.category(c) != "Cc"]
+        spaced = " ".join(text[:LONGEST_TEXT].split())
+        letters = [letter for letter in spaced if unicodedata.category(letter) != "Cc"]
         for letter in dict.fromkeys(letters):
             if _first_with(letter, self._families) or letter in self.missing:
                 continue
@@ -62,7 +72,7 @@ class Lettering:
             while fits > 1 and (wide := self._width(text[:fits], font)) > width:
                 fits = max(1, min(fits - 1, int(fits * width / wide)))
             if fits < len(text) and len(lines) == most - 1:
-                return [*lines, f"{text[: fits - 1].rstrip(' ,')}…"]
+                return [*lines, f"{text[: fits - 2].rstrip(' ,')}…"]
             if fits < len(text) and " " in text[fits // 2 : fits + 1]:
                 fits = text.rindex(" ", 0, fits + 1)
             lines.append(text[:fits])

@@ -15,17 +15,19 @@ from geovr_core.workflows import wording
 from geovr_core.workflows.export import picture_bytes
 from geovr_core.workflows.inquiry import Inquiry
 from geovr_core.workflows.result import Region, Result
-from geovr_core.workflows.terms import may_leave, notices
+from geovr_core.workflows.terms import best_to_share, notices
 from geovr_ui import still_map
 from geovr_ui.lettering import Lettering
 from geovr_ui.report import settings_phrase
 
 WIDTH, HEIGHT, PIXELS_PER_POINT = 1920, 1080, 4 / 3
-MARGIN, CARD_WIDTH, GAP = 40, 390, 4
+MARGIN, CARD_WIDTH, CARD_GAP, GAP = 40, 390, 18, 4
 MAP_LEFT, MAP_TOP = (WIDTH - still_map.WIDTH) / 2, 330
 MOST_REGIONS, PHOTOS_EACH = 10, 3
 """Together they keep within Flickr's 30 photos to a page."""
+PHOTOS_IN_A_COLUMN = 9
 INK, MUTED, PANEL = "#1b2230", "#596377", "#f3f5f9"
+SEA, LAND = "#d9e4ee", "#fbfaf7"
 MAKERS = "Made with GeoVR. Coasts: GSHHG. Place names: GeoNames."
 
 
@@ -40,16 +42,19 @@ def make_poster(inquiry: Inquiry, any_licence: bool = False) -> Poster:
     result = inquiry.result()
     if not result.regions:
         raise GeoVRError(f"{result.concept!r} has no regions to show. Add photos with a position.")
-    photos, passed_over = _photos(inquiry, any_licence)
-    sheet, drawn = _Sheet(inquiry), still_map.still_map(inquiry, result)
+    per_column = (min(len(result.regions), MOST_REGIONS) + 1) // 2
+    count = PHOTOS_EACH if per_column > 1 else 2 * PHOTOS_IN_A_COLUMN // len(result.regions)
+    ranks = best_to_share(inquiry, count, any_licence)[:MOST_REGIONS]
+    photos = [list(shelf) for shelf in ranks]
+    passed_over = any(not shelf or max(shelf.values()) > len(shelf) for shelf in ranks)
+    sheet, drawn = _Sheet(inquiry), still_map.still_map(inquiry)
     sheet.map(drawn)
-    cards = sorted(drawn.badges[:MOST_REGIONS], key=lambda badge: badge[1][0])
-    half = (len(cards) + 1) // 2
-    for left, column in ((MARGIN, cards[:half]), (WIDTH - MARGIN - CARD_WIDTH, cards[half:])):
-        pitch = min((HEIGHT - 2 * MARGIN + 18) / half, 340)
-        top = (HEIGHT - pitch * len(column) + 18) / 2
-        for row, (region, _, _) in enumerate(sorted(column, key=lambda badge: badge[1][1])):
-            sheet.card(region, photos[region.number - 1], (left, top + row * pitch), pitch - 18)
+    pitch = (HEIGHT - 2 * MARGIN + CARD_GAP) / per_column
+    sides = (MARGIN, WIDTH - MARGIN - CARD_WIDTH)
+    for left, column in zip(sides, _columns(drawn, photos), strict=True):
+        top = (HEIGHT - pitch * len(column) + CARD_GAP) / 2
+        for row, (region, shown) in enumerate(column):
+            sheet.card(region, shown, (left, top + row * pitch), pitch - CARD_GAP)
     sheet.heading(result)
     warning = sheet.small_print(result, photos, passed_over)
     links = [photo.url for shown in photos for photo in shown if photo.url]
@@ -58,14 +63,16 @@ def make_poster(inquiry: Inquiry, any_licence: bool = False) -> Poster:
     return Poster(sheet.png(metadata), warning)
 
 
-def _photos(inquiry: Inquiry, any_licence: bool) -> tuple[list[list[Photo]], bool]:
-    """Each region's best photos that may leave the library, and whether better ones may not."""
-    photos, passed_over = [], False
-    for order in inquiry.study.orders(inquiry.resolved())[:MOST_REGIONS]:
-        best = inquiry.store.photos.get(order[:200])
-        photos.append([photo for photo in best if any_licence or may_leave(photo)][:PHOTOS_EACH])
-        passed_over |= photos[-1] != best[:PHOTOS_EACH]
-    return photos, passed_over
+def _columns(
+    drawn: still_map.StillMap, photos: list[list[Photo]]
+) -> list[list[tuple[Region, list[Photo]]]]:
+    """The western and the eastern regions, from north to south. A lone region fills both."""
+    badges = sorted(drawn.badges[: len(photos)], key=lambda badge: badge.anchor[0])
+    if len(badges) == 1 and len(photos[0]) > 1:
+        return [[(badges[0].region, photos[0][side::2])] for side in (0, 1)]
+    half = (len(badges) + 1) // 2
+    columns = (sorted(side, key=lambda b: b.anchor[1]) for side in (badges[:half], badges[half:]))
+    return [[(b.region, photos[b.region.number - 1]) for b in column] for column in columns]
 
 
 class _Sheet:
@@ -81,7 +88,8 @@ class _Sheet:
     def heading(self, result: Result) -> None:
         x, width = WIDTH / 2, still_map.WIDTH
         middle = {"ha": "center", "color": INK}
-        y = self._write(result.concept, (x, 100), 72, (width, 1), weight="bold", **middle)
+        size = self._lettering.fitting_size(result.concept, width, (32, 72))
+        y = self._write(result.concept, (x, 172 - size), size, (width, 1), weight="bold", **middle)
         y = self._write(wording.verdict_sentence(result), (x, y + 4), 25, (width, 2), **middle)
         score = wording.score_sentence(result) or ""
         self._write(score, (x, y + 6), 18, (width, 2), ha="center", color=MUTED)
@@ -89,8 +97,8 @@ class _Sheet:
     def map(self, drawn: still_map.StillMap) -> None:
         axes, corner = self._axes, np.array([MAP_LEFT, MAP_TOP])
         size = still_map.WIDTH, still_map.HEIGHT
-        ground = drawn.frame.ground(2 * PIXELS_PER_POINT).reduce(2)
-        self._paste(ground, MAP_LEFT, MAP_TOP + size[1])
+        land = drawn.frame.land(2 * PIXELS_PER_POINT).reduce(2)
+        self._paste(ImageOps.colorize(land, SEA, LAND), MAP_LEFT, MAP_TOP + size[1])
         panel = Rectangle((MAP_LEFT, MAP_TOP), *size, fill=False, edgecolor="#dfe4ec")
         axes.add_patch(panel)
         for colour, ring in drawn.circles:
@@ -99,8 +107,8 @@ class _Sheet:
         for colour, spots in drawn.dots:
             xs, ys = (spots + corner).T
             axes.scatter(xs, ys, s=18, color=colour, linewidths=0, alpha=0.8)
-        for region, centre, spot in drawn.badges:
-            axes.plot(*(np.array([centre, spot]) + corner).T, color=region.colour, linewidth=1)
+        for region, anchor, spot in drawn.badges:
+            axes.plot(*(np.array([anchor, spot]) + corner).T, color=region.colour, linewidth=1)
             self._badge(region, MAP_LEFT + spot[0], MAP_TOP + spot[1], still_map.BADGE)
         if bar := drawn.frame.scale_bar:
             (length, label), (x, y) = bar, (MAP_LEFT + 16, MAP_TOP + still_map.HEIGHT)
@@ -179,6 +187,12 @@ class _Sheet:
 
 def _mosaic(count: int, height: float) -> list[tuple[float, float, float, float]]:
     """Left, top, width and height of each photo. Given the room, the best one is large."""
+    if count and height > CARD_WIDTH:
+        large, half = 0.75 * CARD_WIDTH, (CARD_WIDTH + GAP) / 2
+        pitch = min((height - large) / max(count // 2, 1), half)
+        spots = (divmod(place, 2) for place in range(count - 1))
+        small = [(x * half, large + GAP + y * pitch, half - GAP, pitch - GAP) for y, x in spots]
+        return [(0, 0, CARD_WIDTH, large), *small]
     if count == 3 and height > 170:
         large, low = 0.66 * CARD_WIDTH, (height - GAP) / 2
         small = [(large + GAP, top, CARD_WIDTH - large - GAP, low) for top in (0, low + GAP)]
@@ -193,10 +207,11 @@ def _credits(result: Result, photos: list[list[Photo]]) -> str:
 
     def credit(photo: Photo) -> str:
         licence = f" ({photo.license[:32]})" if photo.license else ""
-        return f"{(photo.credit or 'unknown')[:60]}\N{LEFT-TO-RIGHT MARK}{licence}"
+        name = photo.credit or "unknown"
+        return f"{name[:60]}{'…' * (len(name) > 60)}\N{LEFT-TO-RIGHT MARK}{licence}"
 
     each = [
-        f"{number}: {', '.join(map(credit, shown))}."
+        f"({number}) {', '.join(map(credit, shown))}."
         for number, shown in enumerate(photos, 1)
         if any(photo.credit or photo.license for photo in shown)
     ]

@@ -2,7 +2,7 @@
 
 import base64
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from datetime import date
 from functools import partial
@@ -10,19 +10,23 @@ from importlib.metadata import version
 from io import BytesIO
 from itertools import zip_longest
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
 
-from geovr_core.api import Library
 from geovr_core.errors import GeoVRError
 from geovr_core.executor import open_executor, run_all
+from geovr_core.library.concepts import Concept
 from geovr_core.library.photos import Photo
+from geovr_core.library.store import Store
+from geovr_core.progress import Progress, silent
 from geovr_core.workflows import ranking
 from geovr_core.workflows.export import picture_bytes
+from geovr_core.workflows.inquiry import open_inquiry
 from geovr_core.workflows.result import Result
 from geovr_core.workflows.settings import COLUMN, COMMON, COUNTRIES, PINS, Settings
-from geovr_core.workflows.terms import may_leave, notices
+from geovr_core.workflows.terms import best_to_share, notices
 from geovr_core.workflows.wording import counted
 from geovr_ui import still_map
 from geovr_ui.budget import Budget
@@ -47,46 +51,70 @@ class Report:
         return f"Photos that are only links, {cause}: {self.linked:,}." if self.linked else None
 
 
-def make_report(
-    library: Library, concepts: Sequence[str], settings: Settings, any_licence: bool = False
-) -> Report:
-    """With no concepts named: all the user's own, or the drawn ones if there are no others."""
-    rows = _rows(library, concepts, settings)
-    sections = []
-    for done, row in enumerate(rows, 1):
-        inquiry = library.inquiry(row.concept, **asdict(settings))
-        result = inquiry.result()
-        sections.append((result, still_map.still_map(inquiry, result)))
-        library.progress("Drawing maps", done, len(rows))
+class _Section(NamedTuple):
+    result: Result
+    map: still_map.StillMap
+    shelves: list[dict[Photo, int]]
+    """Each region's photos to show, with their ranks."""
 
-    depth, photos = _best_first([result for result, _ in sections])
-    shown = Budget(MOST_PICTURES).take(p for p in photos if any_licence or may_leave(p))
-    with open_executor() as executor:
-        paths = [library.store.pictures.path(photo.picture) for photo in shown]
-        embedded = dict(zip(shown, run_all(executor, _thumbnail, paths), strict=True))
-    frames = list(dict.fromkeys(drawn.frame for _, drawn in sections))
+
+def report_concepts(store: Store, names: Sequence[str] = ()) -> list[Concept]:
+    """With none named: all the user's own, or the drawn ones if there are no others."""
+    if names:
+        return list(dict.fromkeys(map(store.concepts.get, names)))
+    concepts = store.concepts.all()
+    return [concept for concept in concepts if not concept.drawn] or concepts
+
+
+def make_report(
+    store: Store,
+    names: Sequence[str],
+    settings: Settings,
+    any_licence: bool = False,
+    progress: Progress = silent,
+) -> Report:
+    """On the photos whose features are ready, as the pages are. No names mean all concepts."""
+    concepts = report_concepts(store, names)
+    if not concepts:
+        raise GeoVRError("The library is empty. Add photos with `geovr import` or `collect`.")
+    rows = _rows(store, concepts, settings, progress)
+    if names:  # A q-value would flatter a choice of the best.
+        rows = [replace(row, q_value=None) for row in rows]
+    depth = min(settings.top, max(1, MOST_PICTURES // max(sum(row.regions for row in rows), 1)))
+    sections = []
+    for row in rows:
+        inquiry = open_inquiry(store, row.concept, settings)
+        shelves = best_to_share(inquiry, depth, any_licence)
+        sections.append(_Section(inquiry.result(), still_map.still_map(inquiry), shelves))
+        progress("Drawing maps", len(sections), len(rows))
+
+    embedded = _thumbnails(store, [shelf for section in sections for shelf in section.shelves])
+    regions = [region for section in sections for region in section.result.regions]
+    linked = {p for region in regions for p in region.representatives[:depth]} - embedded.keys()
+    frames = list(dict.fromkeys(section.map.frame for section in sections))
     ends = [end for row in rows for end in row.interval or [row.regional_share or 0]]
     html = render(
         "report.html",
         rows=rows,
         sections=sections,
+        unready=len(concepts) - len(rows),
         depth=depth,
         embedded=embedded,
+        linked=linked,
         src=embedded.get,
-        withheld=lambda photo: not (any_licence or may_leave(photo)),
         frames=frames,
-        grounds=[_data_address(frame.ground(2), "WEBP") for frame in frames],
+        lands=[_data_address(frame.land(2), "WEBP") for frame in frames],
         still_map=still_map,
         ring_path=partial(_path, then="L"),
         dots_path=partial(_path, then="h0M"),
         along=along_axis([0, 0.05, *ends]),
         settings=settings_phrase(settings),
         recipe=json.dumps(asdict(settings), ensure_ascii=False),
-        notices=notices(photos),
+        notices=notices([*embedded, *linked]),
         styles=static_text("geovr.css") + static_text("report.css"),
         made=f"{date.today().isoformat()} with GeoVR {version('geovr')}",
     )
-    return Report(html, len(rows), len(shown), len(photos) - len(shown))
+    return Report(html, len(rows), len(embedded), len(linked))
 
 
 def settings_phrase(settings: Settings) -> str:
@@ -114,28 +142,25 @@ def along_axis(values: Sequence[float]) -> partial[np.ndarray]:
     return partial(np.interp, xp=(min(values), max(values)), fp=(3, 97))
 
 
-def _rows(library: Library, names: Sequence[str], settings: Settings) -> list[ranking.Row]:
-    """Chosen concepts get no q-values, which would flatter a choice of the best."""
-    concepts = [library.store.concepts.get(name) for name in names]
-    if not concepts:
-        concepts = [c for c in library.concepts() if not c.drawn] or library.concepts()
-    if not concepts:
-        raise GeoVRError("The library is empty. Add photos with `geovr import` or `collect`.")
+def _rows(
+    store: Store, concepts: Sequence[Concept], settings: Settings, progress: Progress
+) -> list[ranking.Row]:
     rows = []
-    for done, concept in enumerate(dict.fromkeys(concepts), 1):
-        answer, _ = library.inquiry(concept.name, **asdict(settings)).answer()
+    for concept, (answer,) in ranking.solve(store, concepts, [settings]):
         rows.append(ranking.make_row(concept, answer))
-        library.progress("Analysing concepts", done, len(concepts))
-    rows = ranking.finish(rows, settings)
-    return [replace(row, q_value=None) for row in rows] if names else rows
+        progress("Analysing concepts", len(rows), len(concepts))
+    if not rows:
+        raise GeoVRError("The photos are still being prepared. Try again when that has ended.")
+    return ranking.finish(rows, settings)
 
 
-def _best_first(results: Sequence[Result]) -> tuple[int, list[Photo]]:
-    """How many photos a region gets, and all of them: each region's best before any second."""
-    tops = [region.representatives for result in results for region in result.regions]
-    depth = max(1, MOST_PICTURES // max(len(tops), 1))
-    turns = zip_longest(*(top[:depth] for top in tops))
-    return depth, list(dict.fromkeys(photo for turn in turns for photo in turn if photo))
+def _thumbnails(store: Store, shelves: Sequence[Iterable[Photo]]) -> dict[Photo, str]:
+    """Those that one page may show, taking each region's best before any second."""
+    in_turns = (photo for turn in zip_longest(*shelves) for photo in turn if photo)
+    shown = Budget(MOST_PICTURES).take(dict.fromkeys(in_turns))
+    paths = [store.pictures.path(photo.picture) for photo in shown]
+    with open_executor() as executor:
+        return dict(zip(shown, run_all(executor, _thumbnail, paths), strict=True))
 
 
 def _thumbnail(stored: Path) -> str:

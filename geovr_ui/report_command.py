@@ -49,9 +49,12 @@ def report(
             content, note = poster.png, poster.warning
             summary = {"concepts": 1, "warning": note}
         else:
-            from geovr_ui.report import make_report
+            from geovr_ui.report import make_report, report_concepts
 
-            made = make_report(opened, names, Settings(**settings), any_licence)
+            for concept in report_concepts(opened.store, names):
+                opened.inquiry(concept.name, **settings)  # Computes the features that it lacks.
+            chosen = Settings(**settings)
+            made = make_report(opened.store, names, chosen, any_licence, opened.progress)
             content, note = made.html.encode(), made.warning
             summary = {key: getattr(made, key) for key in ("concepts", "pictures", "linked")}
     output.parent.mkdir(parents=True, exist_ok=True)

@@ -1,21 +1,21 @@
 """A concept's map as plain shapes, for the report and the poster to draw."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image
 
 from geovr_core.analysis.sphere import EARTH_KM
 from geovr_core.workflows.inquiry import Inquiry
-from geovr_core.workflows.result import Region, Result
+from geovr_core.workflows.result import Region
 from geovr_ui.coasts import land_mask, mercator
 from geovr_ui.scene import outline
 
 WIDTH, HEIGHT = 1000, 480
 BADGE = 11
 """The radius of a region's numbered badge."""
-SEA, LAND, NO_REGION = "#d9e4ee", "#fbfaf7", "#8a93a3"
+NO_REGION = "#8a93a3"
 EQUATOR_KM = 2 * np.pi * EARTH_KM
 
 
@@ -49,15 +49,21 @@ class Frame:
         km = float(f"{100 * self.km_per_unit:.1g}")
         return (km / self.km_per_unit, f"{km:,g} km") if km < 1000 else None
 
-    @lru_cache(4)  # noqa: B019
-    def ground(self, sharpness: float) -> Image.Image:
-        """Land and sea. Very close up the coasts are too rough to show."""
+    def land(self, sharpness: float) -> Image.Image:
+        """White land on a black sea. Very close up the coasts are too rough to show."""
         size = round(WIDTH * sharpness), round(HEIGHT * sharpness)
         if self.km_per_unit < 0.1:
-            return Image.new("RGB", size, "#eef0f2")
+            return Image.new("L", size, 160)
         left, top = self.x - WIDTH / 2 / self.zoom, self.y - HEIGHT / 2 / self.zoom
-        mask = land_mask(left, top, self.zoom * sharpness, size)
-        return ImageOps.colorize(Image.fromarray(mask), SEA, LAND)
+        return Image.fromarray(land_mask(left, top, self.zoom * sharpness, size))
+
+
+class Badge(NamedTuple):
+    region: Region
+    anchor: np.ndarray
+    """A circle's centre. The middle of another region may be empty, so it is the nearest photo."""
+    spot: np.ndarray
+    """The free place beside it where the region's number goes."""
 
 
 @dataclass(frozen=True)
@@ -66,11 +72,11 @@ class StillMap:
     dots: list[tuple[str, np.ndarray]]
     """The photos' spots, by colour."""
     circles: list[tuple[str, np.ndarray]]
-    badges: list[tuple[Region, np.ndarray, np.ndarray]]
-    """Each region, its centre, and the free spot beside it where its number goes."""
+    badges: list[Badge]
 
 
-def still_map(inquiry: Inquiry, result: Result) -> StillMap:
+def still_map(inquiry: Inquiry) -> StillMap:
+    result = inquiry.result()
     photos, labels = inquiry.study.selection.counted, inquiry.labels()
     regions, radius_km = result.regions, result.settings.radius_km
     lon, lat = np.array([(region.lon, region.lat) for region in regions]).reshape(-1, 2).T
@@ -84,10 +90,13 @@ def still_map(inquiry: Inquiry, result: Result) -> StillMap:
         for label, colour in enumerate(colours, -1)
     ]
     circles = [(region.colour, frame.ring(region, radius_km)) for region in regions if region.round]
-    centres = frame.place(lat, lon)
+    anchors = frame.place(lat, lon)
+    for region, anchor, (_, own) in zip(regions, anchors, dots[1:], strict=True):
+        if len(own) and not region.round:
+            anchor[:] = own[np.linalg.norm(own - anchor, axis=1).argmin()]
     reaches = radius_km / EQUATOR_KM * frame.zoom / np.cos(np.radians(lat.clip(-85, 85)))
-    badges = _badge_spots(centres, reaches * [region.round for region in regions])
-    return StillMap(frame, dots, circles, list(zip(regions, centres, badges, strict=True)))
+    free = _badge_spots(anchors, reaches * [region.round for region in regions])
+    return StillMap(frame, dots, circles, list(map(Badge, regions, anchors, free)))
 
 
 def _frame(lat: np.ndarray, lon: np.ndarray, radius_km: float) -> Frame:

@@ -15,6 +15,7 @@ from geovr_core.cli.common import (
     print_table,
     with_settings,
 )
+from geovr_core.workflows.wording import counted
 
 commands = typer.Typer()
 
@@ -51,9 +52,8 @@ def export(
     if as_json:
         print_json({"folder": str(output), **summary})
         return
-    print(
-        plain(f"Wrote {summary['pictures']:,} photos of {summary['regions']} regions to {output}.")
-    )
+    photos, regions = counted(summary["pictures"], "photo"), counted(summary["regions"], "region")
+    print(plain(f"Wrote {photos} of {regions} to {output}."))
     if dataset.linked:
         print(f"{dataset.linked:,} more have no open licence, and are links in manifest.csv.")
     print(f"\nWould regional training data help? {training.headline}\n{training.explanation}")

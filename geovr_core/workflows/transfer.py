@@ -13,6 +13,7 @@ from geovr_core.analysis.transfer import (
     HELPS,
     MIN_SOURCES,
     NO_GAIN,
+    UNCLEAR,
     Gain,
     RegionGain,
     regional_gains,
@@ -26,6 +27,15 @@ if TYPE_CHECKING:
     from geovr_core.workflows.selection import Selection
 
 OTHER_PHOTOS = 3000
+EASY = 0.98
+"""An accuracy that leaves no room for a gain."""
+UNTESTED = "untested"
+_HEADLINES = {
+    HELPS: "Yes, regional training data helps.",
+    NO_GAIN: "No, it adds next to nothing.",
+    UNCLEAR: "These photos cannot settle it.",
+    UNTESTED: "This cannot be tested yet.",
+}
 
 
 @dataclass(frozen=True)
@@ -40,14 +50,11 @@ class TrainingAnswer:
 
     @property
     def verdict(self) -> str:
-        return self.overall.verdict if self.overall else "untested"
+        return self.overall.verdict if self.overall else UNTESTED
 
     @property
     def headline(self) -> str:
-        if self.overall is None:
-            return "This cannot be tested yet."
-        headlines = {HELPS: "Yes, regional training data helps.", NO_GAIN: "No, it adds nothing."}
-        return headlines.get(self.verdict, "These photos cannot settle it.")
+        return _HEADLINES[self.verdict]
 
     @property
     def explanation(self) -> str:
@@ -56,7 +63,7 @@ class TrainingAnswer:
         if self.overall is None:
             return (
                 f"It needs {MIN_SOURCES} photographers of the word in one region, {MIN_SOURCES} "
-                f"elsewhere, and {MIN_SOURCES} of other words. Add photos, or widen the radius."
+                f"elsewhere, and {MIN_SOURCES} of other words. Add photos, or change the radius."
             )
         _, low, high = (f"{points:+.1f}".replace("-", "−") for points in self.overall.points)
         text = (
@@ -65,6 +72,8 @@ class TrainingAnswer:
             f"{self.overall.trained_elsewhere:.1%} when trained elsewhere. "
             f"The gain lies between {low} and {high} points (95% interval)."
         )
+        if self.overall.trained_elsewhere >= EASY:
+            text += " The library’s other words are so unlike it that there is little to gain."
         if self.grouping != "photographer":
             text += f" Photos were held out by {self.grouping}, which can overstate the gain."
         return text

@@ -1,9 +1,27 @@
+from urllib.parse import urlencode
 from zipfile import ZipFile
 
 from PIL import Image
 from playwright.sync_api import expect
 
 from tests.dashboard import settle
+
+LOADED = "[...document.images].filter(image => image.naturalWidth).length"
+PAPER = "getComputedStyle(document.body).backgroundColor"
+
+
+def open_share(page, site, **address):
+    page.goto(f"{site}/?{urlencode(address)}")
+    settle(page)
+    page.get_by_role("button", name="Share").click()
+    expect(page.locator(".gv-training")).to_be_visible()
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option).click()
+    page.wait_for_timeout(300)  # For the script to start.
+    settle(page)
 
 
 def download(page, kind, folder):
@@ -14,25 +32,39 @@ def download(page, kind, folder):
 
 
 def test_the_share_dialog_answers_and_gives_all_three_files(page, sample_site, tmp_path):
-    page.goto(f"{sample_site}/?concept=house (drawn)&radius=750")
-    settle(page)
-    page.get_by_role("button", name="Share").click()
+    open_share(page, sample_site, word="house (drawn)", radius=750)
     expect(page.locator(".gv-training")).to_contain_text("Near Kyoto, Japan")
+    expect(page.locator(".gv-training")).to_contain_text("points (95% interval)")
 
     assert Image.open(download(page, "PNG", tmp_path)).size == (2560, 1440)
+    choose(page, "Photos a region", "Up to 20 a region")
     names = ZipFile(download(page, "ZIP", tmp_path)).namelist()
     assert "house-drawn/manifest.csv" in names
-    assert sum(name.endswith(".jpg") for name in names) == 176
+    assert sum(name.endswith(".jpg") for name in names) == 8 * 20
 
     report = download(page, "HTML", tmp_path)
     assert report.name == "house-drawn-report.html"
     page.goto(report.as_uri())
     expect(page.locator(".masthead")).to_contain_text("radius 750 km")
-    assert page.evaluate("[...document.images].filter(image => image.naturalWidth).length") == 40
+    assert page.evaluate(LOADED) == 8 * 5
     assert page.locator(".map .circle").count() == 8
     assert not page.outside
 
+
+def test_a_report_of_all_words_follows_the_dark_and_prints_light(page, sample_site, tmp_path):
+    open_share(page, sample_site, word="pyramid (drawn)", top=1)
+    expect(page.locator(".gv-training")).to_contain_text("cannot be tested")
+    choose(page, "Words", "All 8 words")
+    page.goto(download(page, "HTML", tmp_path).as_uri())
+    assert page.locator("section .map").count() == 8
+    assert page.evaluate(LOADED) == page.locator(".region").count() > 40
+    page.get_by_role("link", name="cat (drawn)").click()
+    expect(page.get_by_role("heading", name="cat (drawn)")).to_be_in_viewport()
+
+    page.emulate_media(color_scheme="dark")
+    assert page.evaluate(PAPER) != "rgb(255, 255, 255)"
     page.emulate_media(media="print")
+    assert page.evaluate(PAPER) == "rgb(255, 255, 255)"
     page.set_viewport_size({"width": 695, "height": 1000})  # The printed width of A4.
     overflowing = "each => each.filter(box => box.scrollWidth > box.clientWidth).length"
     assert page.locator("html, .scroller").evaluate_all(overflowing) == 0

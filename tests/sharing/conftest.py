@@ -54,7 +54,9 @@ def plant(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def planted(plant):
-    return plant({"shrine": (0.1, 0.7), "ball": (0.9, 0), "stuff": (0, 0)})
+    library = plant({"shrine": (0.1, 0.7), "ball": (0.9, 0), "stuff": (0, 0)})
+    library.rank()
+    return library
 
 
 @pytest.fixture(scope="session")
@@ -72,4 +74,6 @@ def collected(plant):
             "columns": {"site": ("../../up", "CON", "東京/../x", "a:b*?")[number // 24 % 4]},
         }
 
-    return plant({"<i>門</i> {{7*7}}": (0.1, 0.7), "other": (0, 0)}, describe)
+    library = plant({"<i>門</i> {{7*7}}": (0.1, 0.7), "other": (0, 0)}, describe)
+    library.rank()
+    return library
