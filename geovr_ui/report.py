@@ -33,7 +33,7 @@ from geovr_ui.budget import Budget
 from geovr_ui.markup import render, static_text
 
 MOST_PICTURES = 3000
-"""About 40 MB. Past it, regions show fewer photos each."""
+"""About 60 MB. Past it, regions show fewer photos each."""
 PICTURE_SIDE = 320
 
 

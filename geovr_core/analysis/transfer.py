@@ -11,6 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from geovr_core.executor import open_executor
+
 MIN_SOURCES = 5
 """Of the word in a region, of the word elsewhere, and of other photos."""
 MOST_EXAMPLES = 50
@@ -63,6 +65,12 @@ class _Pools(NamedTuple):
     others: np.ndarray
 
 
+class _Tested(NamedTuple):
+    gain: RegionGain
+    influence: np.ndarray
+    voices: int
+
+
 def regional_gains(
     vectors: np.ndarray,
     is_word: np.ndarray,
@@ -75,35 +83,40 @@ def regional_gains(
     `vectors` (n, d) have unit length, `sources` (n,) are small integers, and `is_word` and each
     of `regions` are masks (n,).
     """
-    rng, gains, influences, weights = np.random.default_rng(random_state), [], [], []
 
     def enough(mask: np.ndarray) -> bool:
         return len(np.unique(sources[mask])) >= MIN_SOURCES
 
-    for region, inside in enumerate(regions):
+    def test(region: int) -> _Tested | None:
+        inside = regions[region]
         if not (enough(is_word & inside) and enough(is_word & ~inside) and enough(~is_word)):
-            continue
+            return None
         local = enough(~is_word & inside) and enough(~is_word & ~inside)
         there, elsewhere = (
             _Pools(np.flatnonzero(is_word & side), np.flatnonzero(~is_word & (side | (not local))))
             for side in (inside, ~inside)
         )
+        rng = np.random.default_rng([random_state, region])
         wins, examples = _cross_validate(vectors, sources, (there, elsewhere), rng)
         if not examples:
-            continue
+            return None
         at_home, away = np.nanmean(wins[0], axis=0).tolist()
-        influences.append(_influence(wins))
-        weights.append(_voices(wins))
-        interval = _interval(at_home - away, influences[-1], weights[-1])
-        gains.append(RegionGain(at_home, away, interval, region, examples, local))
-    if not gains:
+        influence, voices = _influence(wins), _voices(wins)
+        interval = _interval(at_home - away, influence, voices)
+        gain = RegionGain(at_home, away, interval, region, examples, local)
+        return _Tested(gain, influence, voices)
+
+    with open_executor() as executor:
+        found = list(filter(None, executor.map(test, range(len(regions)))))
+    if not found:
         return None, []
+    gains, influences, weights = zip(*found, strict=True)
     accuracies = [(gain.trained_there, gain.trained_elsewhere) for gain in gains]
     at_home, away = np.average(accuracies, 0, weights).tolist()
     tested = np.any([regions[gain.region] for gain in gains], axis=0)
     voices = min(len(np.unique(sources[mask])) for mask in (is_word & tested, ~is_word))
     interval = _interval(at_home - away, np.average(influences, 0, weights), voices)
-    return Gain(at_home, away, interval), gains
+    return Gain(at_home, away, interval), list(gains)
 
 
 def _cross_validate(
