@@ -35,18 +35,20 @@ def search_page() -> None:
             back = ("Search my photos", fresh() | DRAWN.changed_to(False), None)
             page.notice("You are searching the drawn sample.", actions=[back])
         try:
-            model = ready_annotator(labels.drawn)
+            model, learning = ready_annotator(labels.drawn), True
         except TooFewTags as error:
-            model = None
+            model, learning = None, False
             sample = [("Try the drawn sample", DRAWN.changed_to(True), None)]
             actions = [("Open the Library", {}, "library"), *sample * has_sample]
-            page.notice(f"{error.advice} A search by photo needs no tags.", "warning", actions)
+            page.notice(error.advice, "warning", actions)
 
     if UPLOAD.get() or LIKE.get():
         example_view(chosen_example(), labels, model, bar)
-    elif model and (query := QUERY.get()) and query.strip():
+    elif model is None:
+        page.html("search_empty.html", learning=learning)
+    elif (query := QUERY.get()) and query.strip():
         words_view(model, query)
-    elif model:
+    else:
         ids = showcase(model, SHOWCASE_WORDS)
         photos = {photo.id: photo for photo in page.budget().take(store.photos.get(ids.values()))}
         tiles = {word: photos[photo] for word, photo in ids.items() if photo in photos}

@@ -7,7 +7,7 @@ from geovr_core.workflows.annotator import Trained
 from geovr_core.workflows.labels import TooFewTags
 from geovr_core.workflows.search import doubted_members
 from geovr_ui import address, page
-from geovr_ui.readiness import _ended, _explain, _follow
+from geovr_ui.following import ended, explain, follow
 from geovr_ui.server import library
 
 
@@ -22,12 +22,12 @@ def ready_annotator(drawn: bool) -> Trained | None:
     parameters = {"drawn": drawn}
     busy = [job for job in store.jobs.active("annotator") if job.parameters == parameters]
     if busy:
-        _follow(busy[0].id)
-    elif failed := _ended(store, "annotator", lambda job: job.parameters == parameters):
-        _explain(failed, offer_sift=False)
+        follow(busy[0].id)
+    elif failed := ended(store, "annotator", lambda job: job.parameters == parameters):
+        explain(failed, offer_sift=False)
     else:
         title = f"Learning the words of the {'drawn sample' if drawn else 'library'}"
-        _follow(jobs.submit(store, "annotator", title, **parameters).id)
+        follow(jobs.submit(store, "annotator", title, **parameters).id)
     return annotator.latest(store, drawn)
 
 

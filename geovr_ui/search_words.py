@@ -47,7 +47,15 @@ def words_view(model: Trained, query: str) -> None:
     listed = places[(number - 1) * size : number * size]
     hits = [hit for hit in found.hits(store, listed) if page.budget().admit(hit.photo)]
 
-    mapped = np.union1d([place for place in places if place < found.likely], listed).astype(int)
+    # Weaker matches would mislead on the map, until the list has nothing else or one is asked for.
+    likely = sum(place < found.likely for place in listed)
+    pinned = [
+        hit
+        for rank, hit in enumerate(hits)
+        if rank < likely or not likely or hit.photo.id == address.FOCUS.get()
+    ]
+    mapped = np.array([place for place in places if place < found.likely], int)
+    mapped = np.union1d(mapped, np.flatnonzero(np.isin(found.ids, [hit.photo.id for hit in pinned])))
     mapped = mapped[np.isfinite(lat[mapped])]
     page.html(
         "search_headline.html",
@@ -58,7 +66,7 @@ def words_view(model: Trained, query: str) -> None:
         can_edit=can_edit(),
     )
     dots = Scene(lat[mapped], lon[mapped], ~found.tagged[mapped], ids=found.ids[mapped])
-    with stage(query, dots, [(hit.photo, int(not hit.tagged)) for hit in hits]):
+    with stage(f"{query} {UNTAGGED.get()}", dots, [(hit.photo, int(not hit.tagged)) for hit in pinned]):
         page.html(
             "search_tools.html",
             untagged=UNTAGGED.get(),
@@ -74,7 +82,7 @@ def words_view(model: Trained, query: str) -> None:
             page.html(
                 "search_hits.html",
                 hits=hits,
-                likely=sum(place < found.likely for place in listed),
+                likely=likely,
                 colours=COLOURS,
                 focus=address.FOCUS.get(),
                 fresh=fresh,

@@ -73,7 +73,9 @@ class StackedAnnotator(Annotator):
         others = []
         for number, fold in enumerate(folds):
             rest = np.delete(sums, number, axis=0).sum(axis=0)
-            others.append(gather(ridge.weights(number), _blanked(labels, fold), rest, chosen))
+            known = gather(ridge.weights(number), _blanked(labels, fold), rest, chosen)
+            # The other folds' counts would betray this fold's words, and be lower than in use.
+            others.append(known._replace(counts=self.knowledge_.counts))
             advance()
         del ridge
 

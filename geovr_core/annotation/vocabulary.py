@@ -37,7 +37,7 @@ _MACHINE_TAG = re.compile(r"\w+:[\w ]+=|(geo|exif|camera|upcoming):")
 
 def fold(word: str) -> str:
     """The spelling under which a tag, a concept and a query meet."""
-    return " ".join(unicodedata.normalize("NFKC", word).casefold().lstrip("#").split())
+    return " ".join(unicodedata.normalize("NFKC", word).casefold().strip().lstrip("#").split())
 
 
 @lru_cache(maxsize=2**16)

@@ -112,9 +112,10 @@ def related_words(model: Trained, found: Found) -> list[str]:
 
 @lru_cache(maxsize=2)
 def showcase(model: Trained, count: int) -> dict[str, int]:
-    """The words that the annotator finds best, each with the id of a photo that shows it."""
+    """Concepts, then the words that it finds best, each with the id of a photo that shows it."""
     chosen: dict[str, int] = {}
-    for word in model.surest_words()[:count]:
+    words = sorted(model.surest_words(), key=lambda word: word not in model.labels.concepts)
+    for word in words[:count]:
         best = search(model, [word]).ids[: count + 1].tolist()
         chosen[word] = next((photo for photo in best if photo not in chosen.values()), best[0])
     return chosen

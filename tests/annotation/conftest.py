@@ -1,0 +1,1 @@
+from tests.annotation.libraries import taught_library  # noqa: F401
