@@ -80,9 +80,10 @@ def _uploaded_source(store: Store, whole_folder: bool) -> ImportRequest | None:
         return ImportRequest(str(source))
     others = (*upload.vectors, *(table for table in upload.tables if table != source))
     files = {str(path.relative_to(upload.folder)): str(path) for path in others}
-    vectors = files and st.selectbox(
-        "Your own vectors", list(files), index=0 if upload.vectors else None, placeholder="None"
-    )
+    vectors = None
+    if files:
+        first = 0 if upload.vectors else None
+        vectors = st.selectbox("Your own vectors", list(files), first, placeholder="None")
     return ImportRequest(
         str(source),
         photos=str(upload.photos) if upload.photos else None,

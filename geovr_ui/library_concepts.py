@@ -64,8 +64,7 @@ def _upkeep(uses: list[ConceptUse]) -> None:
     if any(name in services() for use in uses for name in use.services):
         row.button(
             "Drop photos that have gone private",
-            on_click=start_refreshing,
-            args=(store,),
+            on_click=lambda: start_refreshing(store),
             help="Asks the services whether each collected photo is still public.",
             type="tertiary",
             icon=":material/sync:",
@@ -75,8 +74,7 @@ def _upkeep(uses: list[ConceptUse]) -> None:
     if not any(use.drawn for use in uses):
         row.button(
             "Restore the drawn sample",
-            on_click=jobs.submit,
-            args=(store, "sample", SAMPLE_TITLE),
+            on_click=lambda: jobs.submit(store, "sample", SAMPLE_TITLE),
             type="tertiary",
             icon=":material/brush:",
         )

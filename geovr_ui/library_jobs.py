@@ -49,14 +49,13 @@ def _buttons(job: Job) -> None:
         st.button(
             "Cancel",
             f"cancel-{job.id}",
-            on_click=jobs.cancel,
-            args=(store, job.id),
+            on_click=lambda: jobs.cancel(store, job.id),
             disabled=job.state == "cancelling",
         )
         return
     if job.state != "done":
         label = "Try again" if job.state == "failed" else "Resume"
-        st.button(label, f"resume-{job.id}", on_click=jobs.resume, args=(store, job.id))
+        st.button(label, f"resume-{job.id}", on_click=lambda: jobs.resume(store, job.id))
     elif job.kind == "import" and job.result["skipped"] and skipped_file(store, job.id).exists():
         st.download_button(
             "Skipped files",
