@@ -1,39 +1,70 @@
-"""The time to draw the sample, and to make each thing that leaves the library."""
+"""The time to build the sample, and to make each thing that leaves the library.
 
-import tempfile
+python -m benchmarks.sharing [sample | files]
+"""
+
+import sys
 import time
 from collections.abc import Callable
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from benchmarks.flickr3k import FOLDER
+import pandas as pd
+
+from benchmarks.synthetic import generated_library
 from geovr_core import Library
-from geovr_core.sources.sample import sample_records
-from geovr_core.sources.table import read_table
-from geovr_core.workflows.ingest import ingest
+from geovr_core.features.dinov2 import KIND
+from geovr_core.workflows.sample import build_sample
 from geovr_core.workflows.settings import Settings
 from geovr_ui.poster import make_poster
 from geovr_ui.report import make_report
 
+LIBRARIES = ((16, 200), (100, 500), (2, 20_000))
+"""Words, and the photos of each."""
+WORD = "word 1"
 
-def main() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        library = Library(f"{folder}/library")
-        ingest(library.store, read_table(FOLDER / "photos.csv"))
-        library.rank()
-        steps: dict[str, Callable[[], object]] = {
-            "Draw the sample": lambda: list(sample_records()),
-            "Report, one word": lambda: make_report(library.store, ["monument"], Settings()),
-            "Report, 16 words": lambda: make_report(library.store, [], Settings()),
-            "Poster": lambda: make_poster(library.inquiry("monument")),
-            "Training answer": lambda: library.training("monument"),
-            "Export, answer known": lambda: library.export("monument", f"{folder}/set"),
-        }
-        for name, step in steps.items():
-            wall, cpu = time.perf_counter(), time.process_time()
-            step()
-            print(
-                f"{name}: {time.perf_counter() - wall:.2f} s, {time.process_time() - cpu:.2f} s CPU"
-            )
+
+def seconds(step: Callable[[], object]) -> dict[str, float]:
+    clock, cpu = time.perf_counter(), time.process_time()
+    step()
+    return {"clock": time.perf_counter() - clock, "CPU": time.process_time() - cpu}
+
+
+def time_sample(folder: Path) -> None:
+    KIND.prepare()
+    library = Library(folder / "sample")
+    steps = {
+        "Draw, store and index the sample": seconds(lambda: build_sample(library.store)),
+        "Analyse its words": seconds(library.rank),
+    }
+    print(pd.DataFrame(steps).T.to_markdown(floatfmt=".1f"), end="\n\n")
+
+
+def time_files(folder: Path) -> None:
+    """CPU seconds once the words are analysed, as they are when Share is clicked."""
+    columns = {
+        f"{words} words of {photos:,}": _files(
+            generated_library(folder / str(words), words, photos)
+        )
+        for words, photos in LIBRARIES
+    }
+    print(pd.DataFrame(columns).to_markdown(floatfmt=".1f"))
+
+
+def _files(library: Library) -> dict[str, float]:
+    library.rank()
+    _ = library.analyze(WORD).background
+    steps: dict[str, Callable[[], object]] = {
+        "Report, one word": lambda: make_report(library.store, [WORD], Settings()),
+        "Report, all words": lambda: make_report(library.store, [], Settings()),
+        "Poster": lambda: make_poster(library.inquiry(WORD)),
+        "Training answer": lambda: library.training(WORD),
+        "Training set": lambda: library.export(WORD, library.store.folder / "set"),
+    }
+    return {name: seconds(step)["CPU"] for name, step in steps.items()}
 
 
 if __name__ == "__main__":
-    main()
+    with TemporaryDirectory() as temporary:
+        for part in sys.argv[1:] or ("sample", "files"):
+            {"sample": time_sample, "files": time_files}[part](Path(temporary))

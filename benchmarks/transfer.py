@@ -1,15 +1,20 @@
 """How often the answer on regional training data errs, on words made of random real photos.
 
+python -m benchmarks.transfer
+
 Such a word has no look of its own anywhere, so the true gain is zero.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
+import pandas as pd
 
 from benchmarks.flickr3k import load
-from geovr_core.analysis.transfer import HELPS, regional_gains
+from geovr_core.analysis.transfer import HELPS, Gain, regional_gains
 from tests import reference
 
-WORDS, RADIUS_KM = 200, 500
+WORDS, RADIUS_KM = 100, 500
 
 
 def main() -> None:
@@ -23,13 +28,18 @@ def main() -> None:
         regional_gains(vectors, rng.random(len(photos)) < 0.1, sources, regions)
         for _ in range(WORDS)
     ]
-    for name, gains in (
-        ("words", [word for word, _ in found if word]),
-        ("regions", [region for _, each in found for region in each]),
-    ):
-        covered = np.mean([gain.interval[0] <= 0 <= gain.interval[1] for gain in gains])
-        alarms = np.mean([gain.verdict == HELPS for gain in gains])
-        print(f"{len(gains)} {name}: interval holds 0 in {covered:.1%}, 'helps' in {alarms:.1%}")
+    tests: dict[str, Sequence[Gain]] = {
+        "Words": [word for word, _ in found if word],
+        "Regions": [region for _, each in found for region in each],
+    }
+    rates = {
+        f"{name} ({len(gains):,})": {
+            "Interval holds 0": np.mean([g.interval[0] <= 0 <= g.interval[1] for g in gains]),
+            "Called helpful": np.mean([gain.verdict == HELPS for gain in gains]),
+        }
+        for name, gains in tests.items()
+    }
+    print(pd.DataFrame(rates).T.to_markdown(floatfmt=".1%"))
 
 
 if __name__ == "__main__":

@@ -11,14 +11,14 @@ from PIL import Image, ImageOps
 
 from geovr_core.errors import GeoVRError
 from geovr_core.library.photos import Photo
+from geovr_core.library.pictures import Pictures
 from geovr_core.workflows import wording
-from geovr_core.workflows.export import picture_bytes
 from geovr_core.workflows.inquiry import Inquiry
 from geovr_core.workflows.result import Region, Result
 from geovr_core.workflows.terms import best_to_share, notices
 from geovr_ui import still_map
 from geovr_ui.lettering import Lettering
-from geovr_ui.report import settings_phrase
+from geovr_ui.report import open_picture, settings_phrase
 
 WIDTH, HEIGHT, PIXELS_PER_POINT = 1920, 1080, 4 / 3
 MARGIN, CARD_WIDTH, CARD_GAP, GAP = 40, 390, 18, 4
@@ -47,7 +47,7 @@ def make_poster(inquiry: Inquiry, any_licence: bool = False) -> Poster:
     ranks = best_to_share(inquiry, count, any_licence)[:MOST_REGIONS]
     photos = [list(shelf) for shelf in ranks]
     passed_over = any(not shelf or max(shelf.values()) > len(shelf) for shelf in ranks)
-    sheet, drawn = _Sheet(inquiry), still_map.still_map(inquiry)
+    sheet, drawn = _Sheet(inquiry.store.pictures, result), still_map.still_map(inquiry)
     sheet.map(drawn)
     pitch = (HEIGHT - 2 * MARGIN + CARD_GAP) / per_column
     sides = (MARGIN, WIDTH - MARGIN - CARD_WIDTH)
@@ -55,8 +55,8 @@ def make_poster(inquiry: Inquiry, any_licence: bool = False) -> Poster:
         top = (HEIGHT - pitch * len(column) + CARD_GAP) / 2
         for row, (region, shown) in enumerate(column):
             sheet.card(region, shown, (left, top + row * pitch), pitch - CARD_GAP)
-    sheet.heading(result)
-    warning = sheet.small_print(result, photos, passed_over)
+    sheet.heading()
+    warning = sheet.small_print(photos, passed_over)
     links = [photo.url for shown in photos for photo in shown if photo.url]
     metadata = {"Software": "GeoVR", "Title": result.concept, "Source": "\n".join(links)}
     metadata["Copyright"] = _credits(result, photos)
@@ -76,17 +76,18 @@ def _columns(
 
 
 class _Sheet:
-    def __init__(self, inquiry: Inquiry) -> None:
-        self._pictures = inquiry.store.pictures
-        self._noun = wording.source_noun(inquiry.result())
+    """A figure whose unit is one point, with y downwards."""
+
+    def __init__(self, pictures: Pictures, result: Result) -> None:
+        self._pictures, self._result = pictures, result
         self._figure = Figure((WIDTH / 72, HEIGHT / 72), 72 * PIXELS_PER_POINT, facecolor="white")
         self._axes = self._figure.add_axes((0, 0, 1, 1), xlim=(0, WIDTH), ylim=(HEIGHT, 0))
         self._axes.set_axis_off()
         self._lettering = Lettering(self._axes)
         self._write = self._lettering.write
 
-    def heading(self, result: Result) -> None:
-        x, width = WIDTH / 2, still_map.WIDTH
+    def heading(self) -> None:
+        result, x, width = self._result, WIDTH / 2, still_map.WIDTH
         middle = {"ha": "center", "color": INK}
         size = self._lettering.fitting_size(result.concept, width, (32, 72))
         y = self._write(result.concept, (x, 172 - size), size, (width, 1), weight="bold", **middle)
@@ -123,11 +124,9 @@ class _Sheet:
         self._write(
             region.name, (x + 42, y - 3), 19, (CARD_WIDTH - 42, 1), weight="bold", color=INK
         )
-        counts = (
-            wording.counted(region.photos, "photo"),
-            wording.counted(region.sources, self._noun),
-        )
-        note = ", ".join(counts) + ", too few to score" * region.thin
+        sources = wording.counted(region.sources, wording.source_noun(self._result))
+        note = f"{wording.counted(region.photos, 'photo')}, {sources}"
+        note += ", too few to score" * region.thin
         self._write(note, (x + 42, y + 21), 13, (CARD_WIDTH - 42, 1), color=MUTED)
         y, height = y + 44, height - 44
         if not photos:
@@ -137,17 +136,15 @@ class _Sheet:
         for photo, (left, top, wide, tall) in zip(
             photos, _mosaic(len(photos), height), strict=True
         ):
-            stored = self._pictures.path(photo.picture)
-            picture = Image.open(BytesIO(picture_bytes(stored))).convert("RGB")
+            picture = open_picture(self._pictures.path(photo.picture))
             size = round(wide * PIXELS_PER_POINT), round(tall * PIXELS_PER_POINT)
             if "-ND" in (photo.license or ""):  # No derivatives, so no cropping.
                 picture = ImageOps.pad(picture, size, color=PANEL)
             self._paste(ImageOps.fit(picture, size), x + left, y + top + tall)
 
-    def small_print(
-        self, result: Result, photos: list[list[Photo]], passed_over: bool
-    ) -> str | None:
+    def small_print(self, photos: list[list[Photo]], passed_over: bool) -> str | None:
         """Writes the basis and the credits, and returns a warning if letters are missing."""
+        result = self._result
         notes = [wording.confound_sentence(result), wording.basis_sentence(result)]
         notes.append(f"{settings_phrase(result.settings)}.")
         if len(result.regions) > MOST_REGIONS:

@@ -142,6 +142,10 @@ def along_axis(values: Sequence[float]) -> partial[np.ndarray]:
     return partial(np.interp, xp=(min(values), max(values)), fp=(3, 97))
 
 
+def open_picture(stored: Path) -> Image.Image:
+    return Image.open(BytesIO(picture_bytes(stored))).convert("RGB")
+
+
 def _rows(
     store: Store, concepts: Sequence[Concept], settings: Settings, progress: Progress
 ) -> list[ranking.Row]:
@@ -164,7 +168,7 @@ def _thumbnails(store: Store, shelves: Sequence[Iterable[Photo]]) -> dict[Photo,
 
 
 def _thumbnail(stored: Path) -> str:
-    picture = Image.open(BytesIO(picture_bytes(stored)))
+    picture = open_picture(stored)
     picture.thumbnail((PICTURE_SIDE, PICTURE_SIDE))
     return _data_address(picture, "JPEG")
 

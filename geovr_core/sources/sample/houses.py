@@ -23,13 +23,14 @@ def _path(house: Pen, colour: str, x: float) -> None:
     house.blob(colour, x - 3, 0, bend - 7, -7, x - 16, -28, x + 16, -28, bend + 7, -7, x + 3, 0)
 
 
-def _start(pen: Pen) -> float:
+def _ground_level(pen: Pen) -> float:
+    """Paints the sky, and chooses where the ground begins."""
     scenery.sky(pen)
     return pen.rng.uniform(14, 28)
 
 
 def minka(pen: Pen) -> str:
-    y = _start(pen)
+    y = _ground_level(pen)
     scenery.mountains(pen, "#6f7fb8", y + 12)
     scenery.land(pen, "#8dba74", y)
     house, tile = _plot(pen, y, plants.cherry), pen.rng.choice(("#46506b", "#3f5f66", "#5a4f5e"))
@@ -54,7 +55,7 @@ def minka(pen: Pen) -> str:
 
 
 def cycladic(pen: Pen) -> str:
-    y = _start(pen)
+    y = _ground_level(pen)
     scenery.ridge(pen, mix("#8c8fb5", pen.light.horizon, 0.5), y + 26, 8)
     scenery.water(pen, "sea", y + 26, "#1f7fc4")
     scenery.land(pen, "#e6d8bd", y)
@@ -80,7 +81,7 @@ def cycladic(pen: Pen) -> str:
 
 
 def cottage(pen: Pen) -> str:
-    y, winter = _start(pen), pen.month in (11, 12, 1, 2, 3)
+    y, winter = _ground_level(pen), pen.month in (11, 12, 1, 2, 3)
     scenery.hills(pen, "#3f6f85", y)
     for x in range(-80, 81, 9):
         plants.fir(pen.at(x, y + 3, pen.rng.uniform(0.3, 0.5)))
@@ -109,7 +110,7 @@ def cottage(pen: Pen) -> str:
 
 
 def canal(pen: Pen) -> str:
-    y, rng = _start(pen), pen.rng
+    y, rng = _ground_level(pen), pen.rng
     row, count = pen.at(rng.uniform(-8, 8), y, rng.uniform(1.15, 1.45)), rng.randint(3, 5)
     for side in (-1, 1):
         plants.linden(row.at(side * (count * 10 + 12), 0, 0.8))
@@ -136,7 +137,7 @@ def canal(pen: Pen) -> str:
 
 
 def rondavel(pen: Pen) -> str:
-    y = _start(pen)
+    y = _ground_level(pen)
     scenery.mountains(pen, "#a8766b", y - 2, snowy=False)
     scenery.land(pen, "#d9b35f", y)
     yard, clay = _plot(pen, y, plants.acacia), pen.rng.choice(("#c9703f", "#d98f52", "#b85c40"))
@@ -158,7 +159,7 @@ def rondavel(pen: Pen) -> str:
 
 
 def casa(pen: Pen) -> str:
-    y = _start(pen)
+    y = _ground_level(pen)
     scenery.hills(pen, "#b0728a", y + 4)
     scenery.land(pen, scenery.SAND, y)
     house, wall, tall = _plot(pen, y, plants.cactus), pen.paint(BRIGHT), pen.rng.uniform(27, 33)
@@ -182,7 +183,7 @@ def casa(pen: Pen) -> str:
 
 
 def stilts(pen: Pen) -> str:
-    y, rng = _start(pen), pen.rng
+    y, rng = _ground_level(pen), pen.rng
     scenery.hills(pen, "#2d7f5e", y + 6)
     for x in range(-80, 81, 9):
         pen.oval(rng.choice(("#2d7551", "#3f8f5a", "#56a05a")), x, y + 8, rng.uniform(7, 13))
@@ -207,7 +208,7 @@ def stilts(pen: Pen) -> str:
 
 
 def queenslander(pen: Pen) -> str:
-    y = _start(pen)
+    y = _ground_level(pen)
     scenery.hills(pen, "#5f9aa3", y - 3)
     scenery.land(pen, "#a3c163", y)
     house = _plot(pen, y, plants.jacaranda)
