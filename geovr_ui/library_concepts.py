@@ -61,23 +61,21 @@ def _filter() -> str:
 def _upkeep(uses: list[ConceptUse]) -> None:
     store = library().store
     row = st.container(key="upkeep", horizontal=True, gap="medium")
-    if any(name in services() for use in uses for name in use.services):
-        row.button(
-            "Drop photos that have gone private",
-            on_click=lambda: start_refreshing(store),
-            help="Asks the services whether each collected photo is still public.",
-            type="tertiary",
-            icon=":material/sync:",
-        )
+    collected = any(name in services() for use in uses for name in use.services)
+    if collected and row.button(
+        "Drop photos that have gone private",
+        help="Asks the services whether each collected photo is still public.",
+        type="tertiary",
+        icon=":material/sync:",
+    ):
+        start_refreshing(store)
+        st.rerun()
     if store.jobs.active("sample"):
         return
-    if not any(use.drawn for use in uses):
-        row.button(
-            "Restore the drawn sample",
-            on_click=lambda: jobs.submit(store, "sample", SAMPLE_TITLE),
-            type="tertiary",
-            icon=":material/brush:",
-        )
-    elif row.button("Remove the drawn sample", type="tertiary", icon=":material/ink_eraser:"):
-        address.DIALOG.set("sample")
+    if any(use.drawn for use in uses):
+        if row.button("Remove the drawn sample", type="tertiary", icon=":material/ink_eraser:"):
+            address.DIALOG.set("sample")
+            st.rerun()
+    elif row.button("Restore the drawn sample", type="tertiary", icon=":material/brush:"):
+        jobs.submit(store, "sample", SAMPLE_TITLE)
         st.rerun()

@@ -46,16 +46,15 @@ def job_list() -> None:
 def _buttons(job: Job) -> None:
     store = library().store
     if job.active:
-        st.button(
-            "Cancel",
-            f"cancel-{job.id}",
-            on_click=lambda: jobs.cancel(store, job.id),
-            disabled=job.state == "cancelling",
-        )
+        if st.button("Cancel", f"cancel-{job.id}", disabled=job.state == "cancelling"):
+            jobs.cancel(store, job.id)
+            st.rerun()
         return
     if job.state != "done":
         label = "Try again" if job.state == "failed" else "Resume"
-        st.button(label, f"resume-{job.id}", on_click=lambda: jobs.resume(store, job.id))
+        if st.button(label, f"resume-{job.id}"):
+            jobs.resume(store, job.id)
+            st.rerun()
     elif job.kind == "import" and job.result["skipped"] and skipped_file(store, job.id).exists():
         st.download_button(
             "Skipped files",

@@ -127,6 +127,10 @@ def test_flickr_takes_its_key_from_the_secrets_and_a_failed_word_is_named(page, 
     assert {call.path for call in service.calls} == {"/flickr"}
     assert KEY not in page.content()
 
+    service.shots[0].public = False
+    page.get_by_role("button", name="Drop photos that have gone private").first.click()
+    expect(job.first).to_contain_text("Checked 3 photos and dropped 1.")
+
 
 def test_renaming_merging_and_deleting_ask_first(page, site, library, tmp_path):
     library.import_photos(write_album(tmp_path, 5))
