@@ -67,7 +67,7 @@ def _poster(store: Store, result: Result) -> None:
 
         return make_poster(open_inquiry(store, result.concept, result.settings)).png
 
-    _describe("Poster", "The map with each region’s best photos, as one picture for a 16:9 slide.")
+    _describe("Poster", "The map with each region’s best photos, as one picture for a slide.")
     _download(f"{file_name(result.concept)}-poster.png", build if result.regions else None)
 
 

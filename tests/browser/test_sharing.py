@@ -52,7 +52,9 @@ def test_the_share_dialog_answers_and_gives_all_three_files(page, sample_site, t
 
 
 def test_a_report_of_all_words_follows_the_dark_and_prints_light(page, sample_site, tmp_path):
+    page.emulate_media(color_scheme="dark")
     open_share(page, sample_site, word="pyramid (drawn)", top=1)
+    expect(page.locator(".gv-offer p").first).to_have_css("color", "rgb(156, 167, 188)")
     expect(page.locator(".gv-training")).to_contain_text("cannot be tested")
     choose(page, "Words", "All 8 words")
     page.goto(download(page, "HTML", tmp_path).as_uri())
@@ -61,7 +63,6 @@ def test_a_report_of_all_words_follows_the_dark_and_prints_light(page, sample_si
     page.get_by_role("link", name="cat (drawn)").click()
     expect(page.get_by_role("heading", name="cat (drawn)")).to_be_in_viewport()
 
-    page.emulate_media(color_scheme="dark")
     assert page.evaluate(PAPER) != "rgb(255, 255, 255)"
     page.emulate_media(media="print")
     assert page.evaluate(PAPER) == "rgb(255, 255, 255)"
