@@ -1,14 +1,13 @@
-"""How well and how fast near-duplicates are found: `python -m benchmarks.duplicates`.
+"""How well near-duplicates are found: `python -m benchmarks.duplicates`.
 
 The thresholds were chosen on the photographers of `--half 0`. The default half is the other.
 """
 
 import argparse
-import time
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
 from io import BytesIO
-from timeit import repeat
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import numpy as np
@@ -16,15 +15,18 @@ import pandas as pd
 from PIL import Image, ImageDraw, ImageEnhance, ImageFilter, ImageOps
 
 from benchmarks import flickr3k
+from geovr_core import Library
 from geovr_core.analysis.duplicates import find_duplicates
-from geovr_core.analysis.study import PhotoArrays, Study
+from geovr_core.analysis.sphere import chord, unit_vectors
 from geovr_core.features.dinov2 import KIND
 from geovr_core.features.fingerprint import fingerprint
 from geovr_core.features.kind import unit_length
-from tests import reference
+from geovr_core.sources.pixels import encode
+from geovr_core.sources.record import PhotoRecord
+from geovr_core.workflows.ingest import ingest
 
 Random = np.random.Generator
-CITY_KM, HARD_PAIRS, COPIES_PER_EDIT = 25, 1000, 60
+CITY_KM, HARD_PAIRS, COPIES_PER_EDIT, FLOOD, MANY = 25, 1000, 60, 20, 100_000
 
 
 class Photos(NamedTuple):
@@ -96,7 +98,7 @@ def real_photos() -> tuple[pd.DataFrame, Photos]:
         vectors,
         np.array([fingerprint(flickr3k.picture(path)) for path in table.path]),
         table.owner.factorize(sort=True)[0],
-        reference.unit_vectors(table.lat.to_numpy(), table.lon.to_numpy()),
+        unit_vectors(table.lat, table.lon),
         table.taken.to_numpy().astype("datetime64[s]"),
     )
 
@@ -120,89 +122,93 @@ def reposts(rows: np.ndarray, edits: list[str], random: Random) -> Photos:
 
 def hard_negatives(photos: Photos) -> tuple[np.ndarray, np.ndarray]:
     """The most alike pairs by different photographers in one city."""
-    near = photos.points @ photos.points.T > np.cos(CITY_KM / reference.EARTH_KM)
+    near = photos.points @ photos.points.T > 1 - chord(CITY_KM) ** 2 / 2
     first, second = np.nonzero(near & (photos.owners[:, None] < photos.owners))
     cosines = np.einsum("ij,ij->i", photos.vectors[first], photos.vectors[second])
     hardest = np.argsort(-cosines)[:HARD_PAIRS]
     return first[hardest], second[hardest]
 
 
-def accuracy(half: np.ndarray, random: Random) -> None:
+def accuracy(half: np.ndarray, random: Random) -> pd.DataFrame:
     photos = real_photos()[1].take(half)
     edits = list(EDITS) * COPIES_PER_EDIT
     originals = random.choice(len(half), len(edits), replace=False)
     everything = photos.plus(reposts(half[originals], edits, random))
     first, second = hard_negatives(photos)
+    columns = {}
     for features in ("dinov2", "sift"):
         labels = find_duplicates(*everything, features)
         found = pd.Series(labels[len(half) :] == labels[originals])
-        print(f"\n{features}: {found.mean():.1%} of {len(edits)} edited copies found")
-        print(found.groupby(edits, sort=False).mean().map("{:.0%}".format).to_string())
-        print(f"{(labels[first] == labels[second]).sum()} of {len(first)} hard negatives merged")
+        columns[features] = {
+            **found.groupby(edits, sort=False).mean(),
+            "all copies found": found.mean(),
+            "hard negatives merged": np.mean(labels[first] == labels[second]),
+        }
+    return pd.DataFrame(columns)
 
 
-def outcome(photos: Photos) -> tuple[float, np.ndarray]:
-    """The regional share and the representatives, once duplicates are merged."""
-    kept = np.unique(find_duplicates(*photos, "dinov2"))
-    vectors, _, owners, points, taken = photos.take(kept)
-    arrays = PhotoArrays(points, owners, taken, np.zeros_like(owners), vectors, vectors[:, :1])
-    study = Study(arrays, "robust")
-    regions = study.find_regions(500)
-    tops = [order[:5] for order in study.rank(regions, 0.85)]
-    return study.plain_share(regions) or 0.0, kept[np.concatenate(tops)]
+def flood(library: Library, concept: str, owners: set[str], random: Random) -> dict[str, float]:
+    """The concept gets edited copies of a representative by one of `owners`, under new accounts."""
+    before = library.analyze(concept)
+    shown = (photo for region in before.regions for photo in region.representatives)
+    original = next(photo for photo in shown if photo.owner in owners)
+    picture = Image.open(original.path).convert("RGB")
+    copies = [
+        PhotoRecord(
+            path=f"copy:{concept}/{number}",
+            lat=original.lat,
+            lon=original.lon,
+            concepts=(concept,),
+            owner=f"account {number}",
+            content=encode(EDITS[edit](picture, random)),
+        )
+        for number, edit in enumerate(random.choice(list(EDITS), FLOOD))
+    ]
+    ingest(library.store, copies)
+    after, family = library.analyze(concept), {original.path, *(copy.path for copy in copies)}
+    return {
+        "share moved by": abs((after.regional_share or 0) - (before.regional_share or 0)),
+        "copies not merged": after.photos - before.photos,
+        "among the representatives": sum(
+            photo.path in family for region in after.regions for photo in region.representatives
+        ),
+    }
 
 
-def flooding(half: np.ndarray, random: Random) -> None:
-    """Each concept gets 20 edited copies of one of its representatives, under 20 new accounts."""
-    table, photos = real_photos()
-    moves, shown = [], []
-    for _, concept in table.groupby("concept"):
-        rows = concept.index.to_numpy()
-        before, tops = outcome(photos.take(rows))
-        original = next(top for top in tops if rows[top] in half)
-        copies = reposts(np.full(20, rows[original]), random.choice(list(EDITS), 20), random)
-        after, tops = outcome(photos.take(rows).plus(copies))
-        moves.append(abs(after - before))
-        shown.append(int(((tops == original) | (tops >= len(rows))).sum()))
-    print(f"\n20 near-copies in each of {len(moves)} concepts")
-    print(f"moved the share by at most {max(moves):.4f}; copies among representatives: {shown}")
+def floods(library: Library, half: np.ndarray, random: Random) -> pd.DataFrame:
+    owners = set(real_photos()[0].owner.iloc[half])
+    names = [concept.name for concept in library.concepts()]
+    return pd.DataFrame([flood(library, name, owners, random) for name in names], names)
 
 
-def generated(count: int, random: Random) -> Photos:
-    """Blends of three real photos. The last hundredth are altered copies of the first."""
-    photos, copies = real_photos()[1], count // 100
-    parts = random.integers(len(photos.owners), size=(3, count))
+def recall_among_many(random: Random) -> float:
+    """On blends of three real photos, whose last hundredth are altered copies of the first."""
+    photos, copies = real_photos()[1], MANY // 100
+    parts = random.integers(len(photos.owners), size=(3, MANY))
     parts[:, -copies:] = parts[:, :copies]
-    noise = random.standard_normal((count, photos.vectors.shape[1]), np.float32)
+    noise = random.standard_normal((MANY, photos.vectors.shape[1]), np.float32)
     blend = unit_length(sum(photos.vectors[part] for part in parts))
-    return photos.take(parts[0])._replace(
+    many = photos.take(parts[0])._replace(
         vectors=unit_length(blend + 0.33 * unit_length(noise)),
         fingerprints=sum(photos.fingerprints[part] // 3 for part in parts),
-        owners=np.arange(count),
+        owners=np.arange(MANY),
     )
-
-
-def speed(random: Random) -> None:
-    print()
-    photos = real_photos()[1]
-    for features in ("dinov2", "sift"):
-        some = photos.take(random.choice(len(photos.owners), 2000, replace=False))
-        seconds = min(repeat(partial(find_duplicates, *some, features), number=1))
-        print(f"2,000 real photos, {features}: {seconds * 1000:.0f} ms")
-    for count in (10_000, 100_000):
-        many, copies, start = generated(count, random), count // 100, time.perf_counter()
-        labels = find_duplicates(*many, "dinov2")
-        seconds, found = time.perf_counter() - start, labels[:copies] == labels[-copies:]
-        print(f"{count:,} generated photos: {seconds:.2f} s, {found.mean():.1%} of copies found")
+    labels = find_duplicates(*many, "dinov2")
+    return np.mean(labels[:copies] == labels[-copies:])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--half", type=int, choices=(0, 1), default=1)
     half = np.flatnonzero(real_photos()[1].owners % 2 == parser.parse_args().half)
-    accuracy(half, np.random.default_rng(0))
-    flooding(half, np.random.default_rng(0))
-    speed(np.random.default_rng(0))
+    print(accuracy(half, np.random.default_rng(0)).to_markdown(floatfmt=".1%"), end="\n\n")
+    recall = recall_among_many(np.random.default_rng(0))
+    print(f"Copies found among {MANY:,} generated photos: {recall:.1%}", end="\n\n", flush=True)
+    with TemporaryDirectory() as folder:
+        library = Library(folder)
+        library.import_photos(flickr3k.FOLDER / "photos.csv")
+        table = floods(library, half, np.random.default_rng(0))
+    print(table.to_markdown(floatfmt=("", ".4f", "g", "g")))
 
 
 if __name__ == "__main__":

@@ -7,12 +7,15 @@ import numpy as np
 from numba import njit
 
 from geovr_core.analysis.overlay import COARSE, SIDE, agreement, outlines
+from geovr_core.analysis.sphere import chord
 
 MIN_COSINE = 0.6
 """Photos less alike than this are never compared, nor are groups joined."""
 OWN_COPY, REPOST = 0.75, 0.8
 """The agreement of fingerprints that makes a copy, within one account and otherwise."""
-BURST_SECONDS, BURST_CHORD = 60, 0.2 / 6371
+SECOND_LOOK_COSINE = 0.85
+"""Photos this alike are laid over each other both ways, however badly the first way fits."""
+BURST_SECONDS, BURST_CHORD = 60, chord(0.2)
 BURST_COSINE, BURST_MEAN_COSINE = 0.85, 0.8
 """How alike two shots of a burst are, and two parts of it on average."""
 MISSES = 4
@@ -52,12 +55,12 @@ def find_duplicates(
     if count < 2:
         return np.arange(count)
     fingerprints = np.array(fingerprints, np.float32, order="C").reshape(count, SIDE, SIDE)
-    shapes = outlines(fingerprints)
-    looks = np.array(vectors if features == "dinov2" else shapes, np.float32, order="C")
+    shapes = outlines(fingerprints).reshape(count, COARSE, COARSE)
+    looks = np.array(vectors if features == "dinov2" else _unsided(shapes), np.float32, order="C")
     seconds = (taken - np.datetime64(0, "s")) / np.timedelta64(1, "s")
     photos = _Photos(
         fingerprints,
-        shapes.reshape(count, COARSE, COARSE),
+        shapes,
         np.array(owners, np.int64),
         np.array(points, np.float64, order="C"),
         np.where(seconds % 86400 == 0, np.nan, seconds),  # Midnight is a date without a time.
@@ -75,6 +78,13 @@ def find_duplicates(
     while (labels != labels[labels]).any():
         labels = labels[labels]
     return labels
+
+
+def _unsided(shapes: np.ndarray) -> np.ndarray:
+    """Outlines as unit vectors that mirroring leaves the same."""
+    left, right = np.split(shapes, 2, axis=2)
+    right = right[..., ::-1]
+    return np.hstack([left + right, np.abs(left - right)]).reshape(len(shapes), -1) / np.sqrt(2)
 
 
 def _cells(looks: np.ndarray) -> Iterator[np.ndarray]:
@@ -125,7 +135,7 @@ def _merge(
             mean = _mean_cosine(groups, own, theirs)
             burst = alike[best] >= photos.burst_cosine and mean >= BURST_MEAN_COSINE
             if (burst and _one_moment(photos, one, other)) or (
-                mean >= MIN_COSINE and _are_copies(photos, one, other)
+                mean >= MIN_COSINE and _are_copies(photos, one, other, alike[best])
             ):
                 _join(groups, min(own, theirs), max(own, theirs))
             else:
@@ -144,11 +154,11 @@ def _one_moment(photos: _Photos, a: int, b: int) -> bool:
 
 
 @njit(cache=True, nogil=True)
-def _are_copies(photos: _Photos, a: int, b: int) -> bool:
+def _are_copies(photos: _Photos, a: int, b: int, cosine: float) -> bool:
     needed = OWN_COPY if photos.owners[a] == photos.owners[b] >= 0 else REPOST
     prints, shapes = photos.fingerprints, photos.outlines
     forth = agreement(prints[a], prints[b], shapes[a], shapes[b])
-    if forth >= needed or forth < needed / 2:
+    if forth >= needed or (forth < needed / 2 and cosine < SECOND_LOOK_COSINE):
         return forth >= needed
     # A crop matches better when the whole is warped onto it.
     return agreement(prints[b], prints[a], shapes[b], shapes[a]) >= needed

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image
+from PIL import Image, ImageOps
 
 from benchmarks.duplicates import EDITS, Photos, saved
 from geovr_core.analysis.duplicates import find_duplicates
@@ -64,9 +64,20 @@ def test_groups_do_not_depend_on_the_order(order):
 
 @pytest.mark.parametrize("features", ["sift", "own"])
 def test_other_vectors_prove_nothing_but_copies_are_still_found(features):
-    photos = with_copies().take(np.arange(6))
-    photos = photos._replace(vectors=np.full((6, 4), 1e6), owners=np.zeros(6, int))
-    assert labels(photos, features) == [0, 1, 2, 1, 1, 1]
+    count = 3 + len(EDITS)
+    photos = with_copies()._replace(vectors=np.full((count, 4), 1e6), owners=np.zeros(count, int))
+    assert labels(photos, features) == [0, 1, 2] + [1] * len(EDITS)
+
+
+@pytest.mark.parametrize(("margins", "colour"), [(10, "white"), ((0, 60), "black")])
+def test_a_frame_or_letterbox_leaves_the_fingerprint_alone(margins, colour):
+    framed = ImageOps.expand(Image.fromarray(scene(0)), margins, colour)
+    assert np.array_equal(fingerprint(np.asarray(framed)), fingerprint(scene(0)))
+
+
+@given(st.integers(1, 9), st.integers(1, 9), st.integers(0, 255))
+def test_a_flat_picture_of_any_size_is_not_taken_for_a_frame(height, width, level):
+    assert fingerprint(np.full((height, width, 3), level, np.uint8)).tolist() == [level] * 576
 
 
 @pytest.mark.parametrize(
