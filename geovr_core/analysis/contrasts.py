@@ -9,6 +9,7 @@ from geovr_core.analysis.groups import equal_voice, group_codes, group_sums
 
 TagCounts = list[tuple[str, int, int]]
 
+MIN_TAG_Z = 1
 # Keeps the pooled proportion below 1 for a tag that everybody uses.
 _PRIOR = 0.5
 
@@ -39,7 +40,7 @@ def telling_tags(
 ) -> tuple[TagCounts, TagCounts]:
     """For regions `a` and `b`: (tag, sources using it here, sources using it there), best first.
 
-    A tag needs two sources, and a larger part of this region's sources than of the other's.
+    A tag needs two sources, and a lead over the other region of more than a standard error.
     """
     in_a, in_b = (_usage(tags, sources, np.flatnonzero(labels == region)) for region in (a, b))
     return _telling(*in_a, *in_b), _telling(*in_b, *in_a)
@@ -57,8 +58,8 @@ def _telling(here: Counter[str], all_here: int, there: Counter[str], all_there: 
         """Of the difference between the two proportions."""
         pooled = (here[tag] + there[tag] + _PRIOR) / (all_here + all_there + 2 * _PRIOR)
         gap = here[tag] / all_here - there[tag] / max(all_there, 1)
-        return gap / (pooled * (1 - pooled)) ** 0.5
+        return gap / (pooled * (1 - pooled) * (1 / all_here + 1 / max(all_there, 1))) ** 0.5
 
     scores = {tag: z_score(tag) for tag, count in here.items() if count >= 2}
-    ranked = sorted((tag for tag in scores if scores[tag] > 0), key=lambda tag: (-scores[tag], tag))
-    return [(tag, here[tag], there[tag]) for tag in ranked]
+    ranked = sorted(scores, key=lambda tag: (-scores[tag], tag))
+    return [(tag, here[tag], there[tag]) for tag in ranked if scores[tag] > MIN_TAG_Z]

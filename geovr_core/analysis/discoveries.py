@@ -1,4 +1,4 @@
-"""Many words tested at once."""
+"""Many words tested at once. Importing `scipy.stats` for this would slow every cached ranking."""
 
 from collections.abc import Sequence
 

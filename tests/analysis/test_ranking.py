@@ -77,6 +77,12 @@ def test_tags_count_photographers_and_not_photos():
     assert telling_tags(tags, sources, labels, 2, 0)[0] == []
 
 
+@pytest.mark.parametrize(("there", "listed"), [(10, []), (5, [("sky", 11, 5)])])
+def test_a_tag_needs_more_than_a_slight_lead(there, listed):
+    tags = [["sky"] * (number < users) for users in (11, there) for number in range(16)]
+    assert telling_tags(tags, np.arange(32), np.repeat([0, 1], 16), 0, 1) == (listed, [])
+
+
 @METHODS
 @pytest.mark.parametrize("distinctive", [False, True])
 def test_the_sketch_of_a_large_concept_keeps_the_top_ten(monkeypatch, method, distinctive):
