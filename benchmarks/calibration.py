@@ -8,6 +8,8 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from matplotlib import rc_context
+from matplotlib.figure import Figure
 
 from benchmarks.trials import NULL_DESIGNS, RADIUS_KM, Pool, Random, load_pool, planted
 from geovr_core.analysis.graph import Graph
@@ -41,7 +43,7 @@ def false_alarms(pool: Pool, trials: int) -> pd.DataFrame:
             "p ≤ 0.05": np.mean(p <= 0.05),
             "called regional": np.mean(p <= LEVEL),
         }
-    return pd.DataFrame(rows).T
+    return pd.DataFrame(rows).T.rename_axis("null design")
 
 
 def classic_is_significant(photos: PhotoArrays, words: np.ndarray, random: Random) -> bool:
@@ -91,9 +93,6 @@ def power(pool: Pool, trials: int, classic_trials: int) -> pd.DataFrame:
 
 
 def plot(table: pd.DataFrame, path: Path) -> None:
-    from matplotlib import rc_context
-    from matplotlib.figure import Figure
-
     figure = Figure(figsize=(6.4, 3.4), layout="constrained")
     axes = figure.subplots()
     axes.plot(table["power"] * 100, "o-", color="#0072b2", label="Regional share")
@@ -115,9 +114,9 @@ def main() -> None:
     parser.add_argument("--plot", type=Path)
     options = parser.parse_args()
     pool = load_pool()
-    print(false_alarms(pool, options.trials).round(3).to_string(), end="\n\n", flush=True)
+    print(false_alarms(pool, options.trials).to_markdown(floatfmt=".1%"), end="\n\n", flush=True)
     table = power(pool, options.trials, options.classic_trials)
-    print(table.round(4).to_string())
+    print(table.to_markdown(floatfmt=("g", ".4f", ".1%", ".0%", ".1%", ".4f")))
     if options.plot:
         plot(table, options.plot)
 

@@ -75,7 +75,8 @@ def main() -> None:
         runs = {name: measure(name, table) for name in ("reference", "classic", "robust")}
     results = pd.DataFrame(runs, ["seconds", "CPU seconds", "peak MB"]).T
     results["speed-up"] = results.seconds["reference"] / results.seconds
-    print(results.round(1).to_string())
+    results["CPU ratio"] = results["CPU seconds"]["reference"] / results["CPU seconds"]
+    print(results.to_markdown(floatfmt=".1f"))
 
 
 if __name__ == "__main__":

@@ -2,95 +2,118 @@
 
 python -m benchmarks.scale
 
-Positions and photographers are real, repeated with a few km of jitter past 25,600 photos. Each
-photo's features blend those of two real photos.
+It is measured twice. `Library.analyze` on a generated library is the whole path. The bare arrays
+are the harder case for the analysis: every position is distinct, every photo counts, and features
+and fingerprints blend those of real photos, so that most photos have near neighbours.
 """
 
+import resource
 import time
-import tracemalloc
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from functools import partial
-from typing import Literal
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, get_args
 from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
 
 from benchmarks import flickr3k
+from benchmarks.duplicates import real_photos
+from benchmarks.synthetic import generated_library
+from geovr_core import Library
 from geovr_core.analysis import ranking
+from geovr_core.analysis.duplicates import find_duplicates
 from geovr_core.analysis.sphere import unit_vectors
 from geovr_core.analysis.study import PhotoArrays, Study
 from geovr_core.features.dinov2 import KIND
 from geovr_core.features.kind import unit_length
+from geovr_core.workflows.settings import Method
 
-Method = Literal["robust", "classic"]
-SMALL, LARGE = 10_000, 100_000
+WARM_UP, SMALL, LARGE = 500, 10_000, 100_000
 always_sketched = partial(patch.object, ranking, "EXACT_UP_TO", 0)
+Analysis = Callable[[float, float], object]
+"""Computes the result at a radius and an α."""
 
 
-def concept(count: int, lone_photographers: bool = False) -> PhotoArrays:
+def blended_concept(count: int) -> tuple[PhotoArrays, np.ndarray]:
+    """Photos and fingerprints. Real positions repeat a few km away, under new photographers."""
     random = np.random.default_rng(0)
-    places = pd.read_csv(flickr3k.FOLDER.parent / "flickr-points.csv")
-    drawn = random.permutation(max(count, len(places)))[:count]
-    repeat, row = np.divmod(drawn, len(places))
-    jitter = random.normal(0, 0.03, (2, count)) * (repeat > 0)
-    points = unit_vectors(
-        places.lat.to_numpy()[row] + jitter[0], places.lon.to_numpy()[row] + jitter[1]
-    )
-    owners = places.owner.factorize()[0][row] + repeat * len(places)
+    places = pd.read_csv(flickr3k.FOLDER.with_name("flickr-points.csv"))
+    repeat, row = np.divmod(random.permutation(max(count, len(places)))[:count], len(places))
+    jitter = random.normal(0, 0.03, (count, 2)) * (repeat > 0)[:, None]
+    points = unit_vectors(*(places[["lat", "lon"]].to_numpy()[row] + jitter).T)
 
-    real = flickr3k.load()[1]
-    vectors = real[random.integers(len(real), size=count)]
-    vectors += 0.7 * real[random.integers(len(real), size=count)]
+    real = real_photos()[1]
+    first, second = random.integers(len(real.vectors), size=(2, count))
+    vectors = real.vectors[first] + 0.7 * real.vectors[second]
     vectors += 0.025 * random.standard_normal(vectors.shape, np.float32)
-    vectors += 0.015 * np.sin(points @ random.normal(0, 4, (3, real.shape[1])))  # Regional looks.
-    vectors = unit_length(vectors)
-    topics = random.random((count, 300), np.float32)
-    return PhotoArrays(
+    vectors += 0.015 * np.sin(points @ random.normal(0, 4, (3, vectors.shape[1])))  # Local looks.
+    vectors, topics = unit_length(vectors), random.random((count, 300), np.float32)
+    photos = PhotoArrays(
         points=points,
-        owners=np.arange(count) if lone_photographers else owners,
+        owners=places.owner.factorize()[0][row] + repeat * len(places),
         taken=np.datetime64("2015-01-01", "s") + random.integers(10**8, size=count),
         services=np.zeros(count, int),
         vectors=vectors,
         topics=topics / topics.sum(axis=1, keepdims=True),
         histograms=KIND.histograms(vectors),
     )
+    return photos, real.fingerprints[first] // 2 + real.fingerprints[second] // 2
 
 
-def analyse(study: Study, radius_km: float, alpha: float = 0.85) -> float:
-    """The processor seconds of everything that one result needs."""
+def on_arrays(method: Method, count: int) -> Analysis:
+    photos, fingerprints = blended_concept(count)
+    studies: list[Study] = []
+
+    def analyse(radius_km: float, alpha: float) -> None:
+        if not studies:
+            if method == "robust":
+                where_and_when = photos.owners, photos.points, photos.taken
+                find_duplicates(photos.vectors, fingerprints, *where_and_when, KIND.name)
+            studies.append(Study(photos, method))
+        regions = (study := studies[0]).find_regions(radius_km)
+        study.visual_regionality([order[:5] for order in study.rank(regions, alpha)])
+        study.share(regions), study.confounds(regions), study.entropies()
+
+    return analyse
+
+
+def on_library(folder: Path, method: Method, count: int) -> Analysis:
+    analyze = partial(Library(folder / str(count)).analyze, "word 1", method=method)
+    return lambda radius_km, alpha: analyze(features=KIND.name, radius_km=radius_km, alpha=alpha)
+
+
+def build_libraries(folder: Path) -> None:
+    for count in (WARM_UP, SMALL, LARGE):
+        generated_library(folder / str(count), 1, count)
+
+
+def cpu_seconds(analyse: Analysis, radius_km: float = 500, alpha: float = 0.85) -> float:
     start = time.process_time()
-    regions = study.find_regions(radius_km)
-    study.visual_regionality([order[:5] for order in study.rank(regions, alpha)])
-    study.share(regions), study.confounds(regions), study.entropies()
+    analyse(radius_km, alpha)
     return time.process_time() - start
 
 
-def measure(method: Method, lone_photographers: bool) -> dict[str, float]:
-    """Times of a first result, and the peak of memory with the photos' own arrays."""
-    small = concept(SMALL, lone_photographers)
+def measure(analysis: Callable[[int], Analysis]) -> dict[str, float]:
     with always_sketched():
-        analyse(Study(small, method), 500)  # Compiles.
-        sketched = analyse(Study(small, method), 500)
-    exact = analyse(Study(small, method), 500)
-    tracemalloc.start()
-    large = concept(LARGE, lone_photographers)
-    tracemalloc.reset_peak()
-    study = Study(large, method)
-    first = analyse(study, 500)
+        cpu_seconds(analysis(WARM_UP))  # Loads the compiled code.
+    small, large = cpu_seconds(analysis(SMALL)), cpu_seconds(analyse := analysis(LARGE))
     return {
-        "10,000 s": exact,
-        "10,000 sketched s": sketched,
-        "100,000 s": first,
-        "growth": first / min(exact, sketched),
-        "alpha move s": analyse(study, 500, 0.8),
-        "slowest radius move s": max(analyse(study, radius) for radius in (1, 50, 1000, 3000)),
-        "peak GB": tracemalloc.get_traced_memory()[1] / 1e9,
+        f"{SMALL:,} photos, CPU s": small,
+        f"{LARGE:,} photos, CPU s": large,
+        "growth": large / small,
+        "α move, CPU s": cpu_seconds(analyse, alpha=0.8),
+        "slowest radius move, CPU s": max(cpu_seconds(analyse, km) for km in (1, 50, 3000)),
+        "peak GB": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20,
     }
 
 
 def agreement(method: Method) -> dict[str, float]:
     """How many of each region's exact top 10 the sketch keeps, at 10,000 photos."""
-    photos = concept(SMALL)
+    photos, _ = blended_concept(SMALL)
     exact = Study(photos, method)
     with always_sketched():
         sketched = Study(photos, method)
@@ -100,18 +123,27 @@ def agreement(method: Method) -> dict[str, float]:
         for true, near in zip(exact.rank(regions, 0.85), sketched.rank(regions, 0.85), strict=True)
         if len(true) >= 10
     ]
-    return {"regions": len(kept), "mean of top 10": float(np.mean(kept)), "worst": min(kept)}
+    return {"regions": len(kept), "mean of the top 10": np.mean(kept), "worst": min(kept)}
+
+
+def in_new_process(function: Callable[..., Any], *arguments: object) -> Any:
+    """So that the peak of memory is this work's alone."""
+    with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
+        return pool.submit(function, *arguments).result()
 
 
 def main() -> None:
-    methods: tuple[Method, ...] = ("robust", "classic")
-    times = {
-        "robust": measure("robust", False),
-        "classic": measure("classic", False),
-        "robust, one photo each": measure("robust", True),
-    }
-    print(pd.DataFrame(times).round(2).to_string(), end="\n\n")
-    print(pd.DataFrame({method: agreement(method) for method in methods}).round(1).to_string())
+    with TemporaryDirectory() as folder:
+        in_new_process(build_libraries, Path(folder))
+        paths = {"library": partial(on_library, Path(folder)), "arrays": on_arrays}
+        times = {
+            f"{method}, {name}": in_new_process(measure, partial(path, method))
+            for name, path in paths.items()
+            for method in get_args(Method)
+        }
+    print(pd.DataFrame(times).to_markdown(floatfmt=".2f"), end="\n\n", flush=True)
+    kept = {method: agreement(method) for method in get_args(Method)}
+    print(pd.DataFrame(kept).to_markdown(floatfmt=".3g"))
 
 
 if __name__ == "__main__":
