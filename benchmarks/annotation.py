@@ -107,7 +107,7 @@ def corel() -> Iterator[Row]:
         with timed(row, "Annotate 499 files"):
             scores = annotator.predict_proba(describe_files(test.files, describe))
         truth = label_matrix(test.tags, words).toarray()
-        yield row | asdict(measure(truth, top_words(scores), scores))
+        yield row | asdict(measure(truth, annotator.choose(scores), scores))
 
 
 def flickr() -> Iterator[Row]:
@@ -125,11 +125,11 @@ def flickr() -> Iterator[Row]:
         train, test = (part[labels[part].any(axis=1)] for part in (train, test))
         annotator = StackedAnnotator().fit(features[train], labels[train], owners[train])
         noise = np.random.default_rng(0).random(labels[test].shape)
-        for name, scores in (
-            ("default", annotator.predict_proba(features[test])),
-            ("commonest words, random order", labels[train].sum(axis=0) + noise),
+        for name, scores, choose in (
+            ("default", annotator.predict_proba(features[test]), annotator.choose),
+            ("commonest words, random order", labels[train].sum(axis=0) + noise, top_words),
         ):
-            found = measure(labels[test], top_words(scores), scores)
+            found = measure(labels[test], choose(scores), scores)
             rows.append({"Annotator": name, "Test photos": len(test)} | asdict(found))
     yield from pd.DataFrame(rows).groupby("Annotator", as_index=False).mean().to_dict("records")
 

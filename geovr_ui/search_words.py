@@ -55,7 +55,9 @@ def words_view(model: Trained, query: str) -> None:
         if rank < likely or not likely or hit.photo.id == address.FOCUS.get()
     ]
     mapped = np.array([place for place in places if place < found.likely], int)
-    mapped = np.union1d(mapped, np.flatnonzero(np.isin(found.ids, [hit.photo.id for hit in pinned])))
+    mapped = np.union1d(
+        mapped, np.flatnonzero(np.isin(found.ids, [hit.photo.id for hit in pinned]))
+    )
     mapped = mapped[np.isfinite(lat[mapped])]
     page.html(
         "search_headline.html",
@@ -66,7 +68,9 @@ def words_view(model: Trained, query: str) -> None:
         can_edit=can_edit(),
     )
     dots = Scene(lat[mapped], lon[mapped], ~found.tagged[mapped], ids=found.ids[mapped])
-    with stage(f"{query} {UNTAGGED.get()}", dots, [(hit.photo, int(not hit.tagged)) for hit in pinned]):
+    with stage(
+        f"{query} {UNTAGGED.get()}", dots, [(hit.photo, int(not hit.tagged)) for hit in pinned]
+    ):
         page.html(
             "search_tools.html",
             untagged=UNTAGGED.get(),

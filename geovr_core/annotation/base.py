@@ -31,7 +31,11 @@ class Annotator(BaseEstimator, ABC):
 
     def predict(self, X: np.ndarray) -> np.ndarray:
         """Labels that mark each photo's five best words."""
-        return top_words(self.predict_proba(X))
+        return self.choose(self.predict_proba(X))
+
+    def choose(self, probabilities: np.ndarray) -> np.ndarray:
+        """The labels of `predict`, from the output of `predict_proba`."""
+        return top_words(probabilities)
 
     def _training_set(self, X: np.ndarray, y: Labels) -> tuple[np.ndarray, sparse.csr_array]:
         X = validate_data(self, X, dtype=[np.float64, np.float32], ensure_min_samples=2)

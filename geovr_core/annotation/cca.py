@@ -23,7 +23,7 @@ class CcaAnnotator(Annotator):
     """
 
     def __init__(
-        self, n_components: int = 50, beta: float = 1.0, mu: float = 0.99, ridge: float = 1e-4
+        self, n_components: int = 50, beta: float = 1.5, mu: float = 0.99, ridge: float = 1e-4
     ) -> None:
         self.n_components = n_components
         self.beta = beta

@@ -9,6 +9,7 @@ from sklearn.preprocessing import normalize
 
 from geovr_core.annotation.base import Annotator, Labels
 from geovr_core.annotation.clues import Judge, Knowledge, gather, train_judge
+from geovr_core.annotation.metrics import WORDS_PER_PHOTO, top_words
 from geovr_core.annotation.ridge import FoldedRidge
 from geovr_core.progress import Progress, silent
 
@@ -16,6 +17,7 @@ _FOLDS = 5
 _BATCH = 512
 _JUDGE_PHOTOS = 6000
 _CLOSE_RANKS, _FAR_WEIGHT = 12, 20
+_WORTH_GIVING = 1 / 3
 _STEP = "Learning words"
 
 
@@ -74,8 +76,8 @@ class StackedAnnotator(Annotator):
         for number, fold in enumerate(folds):
             rest = np.delete(sums, number, axis=0).sum(axis=0)
             known = gather(ridge.weights(number), _blanked(labels, fold), rest, chosen)
-            # The other folds' counts would betray this fold's words, and be lower than in use.
-            others.append(known._replace(counts=self.knowledge_.counts))
+            # Unscaled, the counts in use would be higher than any that the judge has seen.
+            others.append(known._replace(counts=known.counts * (len(X) / (len(X) - len(fold)))))
             advance()
         del ridge
 
@@ -97,6 +99,15 @@ class StackedAnnotator(Annotator):
         X = self._queries(X)
         batches = _batches(np.arange(len(X)))
         return np.vstack([self._probabilities(X[rows], self.knowledge_) for rows in batches])
+
+    def choose(self, probabilities: np.ndarray) -> np.ndarray:
+        """Favours the rarer of two likely words, and the commoner of two unlikely ones.
+
+        Each word weighs the same in F1, so a rare word has more to gain and more to lose.
+        """
+        best = np.sort(probabilities)[:, -WORDS_PER_PHOTO:].mean(axis=1, keepdims=True)
+        gains = probabilities - _WORTH_GIVING * best
+        return top_words(gains / np.sqrt(self.knowledge_.counts.clip(1)))
 
     def retrieve(self, X: np.ndarray, words: Sequence[int]) -> np.ndarray:
         """Given the photo, words are taken as independent."""

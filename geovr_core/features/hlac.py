@@ -15,6 +15,7 @@ Factor = tuple[int, int, int]
 
 _WINDOW = sorted(product((-1, 0, 1), repeat=2), key=lambda step: step != (0, 0))
 _INSIDE = 3  # the plane after red, green and blue: 1 at pixels that have all their neighbours
+_NEAR_BLACK = 0.02  # added before colours are divided by their sum, or dark noise would shine
 _BLOCK = 2048  # pixels summed in float32 at a time: they fit the cache, and round little
 
 
@@ -51,18 +52,22 @@ def color_hlac(picture: np.ndarray, order: int = 2) -> np.ndarray:
 
 
 def scene_hlac(picture: np.ndarray) -> np.ndarray:
-    """Second-order features per pixel of a picture and its edges, at full and at half size."""
+    """Second-order features of a picture, its half, the half's hues, and the edges of all three.
+
+    They are taken per pixel, and their square roots are nearer to the Gaussian that CCA suits.
+    """
     import cv2
 
     full = picture.astype(np.float32) / 255
     half = cv2.resize(
         full, [-(-side // 2) for side in full.shape[1::-1]], None, 0, 0, cv2.INTER_AREA
     )
-    views = [full, half]
-    for view in (full, half):
+    hues = (half + _NEAR_BLACK) / (half + _NEAR_BLACK).sum(axis=2, keepdims=True)
+    views = [full, half, hues]
+    for view in (full, half, hues):
         slopes = cv2.Sobel(view, cv2.CV_32F, 1, 0), cv2.Sobel(view, cv2.CV_32F, 0, 1)
         views.append(np.sqrt(cv2.magnitude(*slopes)))
-    return np.concatenate([color_hlac(view) / view[..., 0].size for view in views])
+    return np.sqrt(np.concatenate([color_hlac(view) / view[..., 0].size for view in views]))
 
 
 @cache

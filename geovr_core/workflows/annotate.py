@@ -108,10 +108,15 @@ def content_of(picture: np.ndarray) -> np.ndarray:
 
 
 def words_of(model: Trained, contents: np.ndarray, count: int) -> list[dict[str, float]]:
-    """For each row of `content_of`, the likeliest words with their confidences."""
+    """For each row of `content_of`, words with their confidences, the likeliest first.
+
+    The five that the annotator chooses, which `evaluate` measures, go before any others.
+    """
+    confidences = model.annotator.predict_proba(contents)
+    orders = np.lexsort((-confidences, ~model.annotator.choose(confidences)))[:, :count]
     return [
-        {model.words[at]: float(row[at]) for at in np.argsort(-row, kind="stable")[:count]}
-        for row in model.annotator.predict_proba(contents)
+        {model.words[at]: float(row[at]) for at in order[np.argsort(-row[order], kind="stable")]}
+        for row, order in zip(confidences, orders, strict=True)
     ]
 
 

@@ -47,7 +47,8 @@ def evaluate(table: Path, features: str = "dinov2", progress: Progress = silent)
     taught, asked = np.split(rows, [len(train.files)])
     progress("Learning words", 0, 1)
     annotator = make_annotator().fit(taught, label_matrix(train.tags, words))
-    return measure(truth, annotator.predict(asked), annotator.predict_proba(asked))
+    probabilities = annotator.predict_proba(asked)
+    return measure(truth, annotator.choose(probabilities), probabilities)
 
 
 def read_splits(table: Path) -> tuple[Split, Split]:

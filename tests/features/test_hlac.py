@@ -71,6 +71,6 @@ def test_other_orders_are_refused():
 @pytest.mark.parametrize("shape", [(1, 1), (7, 300)])
 def test_a_flat_scene_has_no_edges(shape):
     features = scene_hlac(np.full((*shape, 3), 255, np.uint8))
-    assert features.shape == (4 * 739,)
+    assert features.shape == (6 * 739,)
     assert np.isfinite(features).all()
-    assert features[2 * 739 :].max() < 1e-2
+    assert features[3 * 739 :].max() < 0.1
