@@ -7,7 +7,7 @@ run: .venv/app.installed
 	$(BIN)/geovr
 
 test: .venv/dev.installed
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 lint: .venv/dev.installed
 	$(BIN)/ruff check .

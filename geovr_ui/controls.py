@@ -82,9 +82,8 @@ def control_bar(
             "Classic is the method exactly as Kawakubo and Yanai published it.",
             **address.METHOD.bound(),
         )
-        options = st.popover(
-            _options_label(bool(concept)), icon=":material/tune:", key="options", on_change="rerun"
-        )
+        options = st.popover("Options", icon=":material/tune:", key="options", on_change="rerun")
+        st.html(_options_count(bool(concept)))
         if options.open:
             with options:
                 _options(facets(library().store), bool(concept), more)
@@ -95,11 +94,13 @@ def service_label(name: str) -> str:
     return services()[name].label if name in services() else ours.get(name, name)
 
 
-def _options_label(one_word: bool) -> str:
+def _options_count(one_word: bool) -> str:
+    """As a style, since a new label would close the popover."""
     parts = (address.REGION_BY, address.YEARS, address.SEASON, address.SERVICE, address.PINS)
     changed = sum(part.get() != part.default for part in parts)
     changed += one_word and address.HIDE_UNLIKELY.get()
-    return f"Options ({changed})" if changed else "Options"
+    count = f" ({changed})" if changed else ""
+    return f'<style>.st-key-options button p::after {{ content: "{count}" }}</style>'
 
 
 def _options(found: Facets, one_word: bool, more: Callable[[], None] | None) -> None:

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import Any, Literal, TypeVar
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from geovr_core.library.photos import Photo
 from geovr_ui import address
@@ -48,6 +49,11 @@ def dialog(
 ) -> Callable[[Callable[..., None]], Callable[..., None]]:
     """A dialog that is open while the address has the parameter."""
     return st.dialog(title, width=width, on_dismiss=lambda: opened_by.set(None))
+
+
+def status_bar() -> DeltaGenerator:
+    """Room for progress. It is always there: what came and went above a map would rebuild it."""
+    return st.container()
 
 
 def progress(title: str, done: int, total: int, status: str = "", refresh: bool = False) -> None:

@@ -35,8 +35,7 @@ def ranking_page(concepts: Sequence[Concept]) -> None:
     control_bar()
     settings, started = address.settings(), time.perf_counter()
     cached = ranking.cached_rows(library().store, settings)
-    # Always a container, so that what follows keeps its place when progress comes and goes.
-    with st.container():
+    with page.status_bar():
         rows = ranking.finish(cached or _rows_so_far(concepts, settings), settings)
     if not rows:
         return

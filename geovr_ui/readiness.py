@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-import streamlit as st
-
 from geovr_core.library.concepts import Concept
 from geovr_core.library.store import Store
 from geovr_core.workflows import jobs
@@ -49,8 +47,7 @@ def ready_concepts() -> list[Concept]:
 def ready_inquiry(concept: Concept, settings: Settings | None = None) -> Inquiry | None:
     """The concept, by default at the address's settings. Where it is not ready, it says so."""
     store, settings = library().store, settings or address.settings()
-    # Always a container: an element that came and went above the map would rebuild the map.
-    with st.container():
+    with page.status_bar():
         if not prepare([Inquiry(store, concept, settings)]):
             return None
         if address.HIDE_UNLIKELY.get():

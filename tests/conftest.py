@@ -1,12 +1,15 @@
 import os
 import shutil
+from io import BytesIO
 from pathlib import Path
 
 import pytest
 from filelock import FileLock
 from hypothesis import settings
+from PIL import Image
 
 from geovr_core import Library
+from geovr_core.sources.record import PhotoRecord
 from geovr_core.sources.table import read_table
 from geovr_core.workflows.indexing import index
 from geovr_core.workflows.ingest import ingest
@@ -67,3 +70,16 @@ def copy_of(tmp_path_factory):
         return copied
 
     return copy
+
+
+@pytest.fixture(scope="session")
+def repost():
+    """Adds another account's smaller copy of a photo to a concept."""
+
+    def add(library, photo, word):
+        picture = Image.open(library.store.pictures.path(photo.picture))
+        picture.reduce(2).save(file := BytesIO(), "JPEG", quality=70)
+        described = {"owner": "reposter", "service": photo.service, "content": file.getvalue()}
+        ingest(library.store, [PhotoRecord("repost", photo.lat, photo.lon, (word,), **described)])
+
+    return add

@@ -23,6 +23,6 @@ def kept_study(key: object, load: Callable[[], "ConceptStudy"]) -> "ConceptStudy
             _studies[key] = study
             _studies.move_to_end(key)
             held = sum(kept.study.largest_memory() for kept in _studies.values())
-            while held > MOST_BYTES and len(_studies) > 1:
+            while held > MOST_BYTES and len(_studies) > 2:  # A word, and its background.
                 held -= _studies.popitem(last=False)[1].study.largest_memory()
         return study

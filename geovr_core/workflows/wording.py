@@ -59,14 +59,13 @@ def verdict_sentence(result: Result) -> str:
     if result.verdict == "regional":
         odd = result.odd_region and result.regions[result.odd_region - 1].name
         if odd:
-            place = f"near {odd.removeprefix('Near ')}" if odd.startswith("Near ") else f"in {odd}"
-            return f"{word} looks different {where}, most of all {place}."
+            return f"{word} looks different {where}, most of all {_at(odd)}."
         return f"{word} looks different {where}."
     if result.verdict == "no evidence":
         return f"There is no clear sign that {word} looks different {where}."
     if result.verdict == "one place":
         place = max(result.regions, key=lambda region: region.sources).name
-        return f"{word} is photographed in one place ({place}), so there is nothing to compare."
+        return f"{word} is photographed in one place, {_at(place)}, so there is nothing to compare."
     if result.verdict == "untested":
         return f"{word} may differ from region to region, but that cannot be tested against chance."
     return f"{word} has too few photos to compare regions at these settings."
@@ -87,11 +86,13 @@ def basis_sentence(result: Result) -> str:
     """What the result rests on."""
     who = f" by {counted(result.photographers, 'photographer')}" if result.photographers else ""
     rest = [f"{count:,} {LEFT_OUT[cause]}" for cause, count in result.left_out.items()]
-    return (
+    counts = (
         f"{counted(result.photos, 'photo')}{who}, {result.coverage:.0%} of them in "
         f"{counted(len(result.regions), 'region')}, grouped by {result.grouping}."
-        + (f" Not counted: {', '.join(rest)}." if rest else "")
+        if result.photos
+        else "No photo counts."
     )
+    return counts + (f" Not counted: {', '.join(rest)}." if rest else "")
 
 
 def confound_sentence(result: Result) -> str | None:
@@ -113,3 +114,7 @@ def notes(result: Result) -> list[str]:
     """All that follows the verdict, in the order to read it."""
     writers = (score_sentence, background_sentence, confound_sentence, basis_sentence)
     return [sentence for write in writers if (sentence := write(result))]
+
+
+def _at(region: str) -> str:
+    return f"near {region.removeprefix('Near ')}" if region.startswith("Near ") else f"in {region}"

@@ -26,6 +26,11 @@ function start() {
       target?.click();
     },
   };
+  // Dialogs and menus lie outside the app's element, which alone knows the theme.
+  const app = document.querySelector(".stApp");
+  const followTheme = () => (document.documentElement.style.colorScheme = getComputedStyle(app).colorScheme);
+  new MutationObserver(followTheme).observe(app, { attributes: true });
+  followTheme();
   document.addEventListener("keydown", geovr.pressed);
   document.addEventListener("click", (event) => {
     const target = event.target.closest("[data-set], a[href]");

@@ -185,16 +185,17 @@ def test_an_address_and_a_saved_view_restore_everything(page, browser, sample_li
         is_restored()
 
 
-def test_excluding_and_restoring_follow_at_once(page, sample_library, copy_of):
+def test_excluding_and_restoring_follow_at_once(page, sample_library, copy_of, repost):
     library, word = copy_of(sample_library), "car (drawn)"
+    repost(library, library.photos(word)[0], word)
     before = library.analyze(word)
-    photo = before.regions[0].representatives[0]
+    photo = library.photos(word)[5]
     with dashboard.serving(library.store.folder) as site:
         visit(page, f"{site}/?word={word}&photo={photo.id}")
         page.get_by_role("button", name="Exclude this photo", exact=False).first.click()
         footer = page.locator(".gv-footer")
         expect(footer).to_contain_text("1 excluded by you")
-        assert photo.id not in ids(page.locator(".gv-shelf"))
+        expect(footer).to_contain_text(f"{before.photos - 1} photos")
 
         page.get_by_role("button", name="Review photos").click()
         expect(page.get_by_role("dialog")).to_contain_text("Group 1, counted")

@@ -16,7 +16,7 @@ LANDMARKS = {
     "explore": ".gv-shelf",
     "ranking": ".gv-table",
     "compare": ".gv-matrix",
-    "search": ".gv-headline",
+    "search": '[aria-label="Words to search for"]',
     "library": ".gv-header [aria-current]",
     "present": ".gv-wall",
 }

@@ -75,7 +75,7 @@ def test_evidence(geovr):
     [
         (["analyze", "hause"], "house (drawn)"),
         (["analyze", HOUSE, "--radius", "-5"], "from 1 to 3000"),
-        (["analyze", HOUSE, "--alpha", "much"], "much"),
+        (["analyze", HOUSE, "--alpha", "much"], "--alpha"),
         (["analyze", HOUSE, "--pin", "Kyoto"], "35.0,135.8"),
         (["compare", HOUSE, "1", "99"], "two different regions"),
         (["rank", "--json", "--csv"], "not both"),

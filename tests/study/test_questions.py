@@ -64,14 +64,16 @@ def test_a_photographer_can_be_excluded_and_restored(sample_library, copy_of):
     assert library.analyze(HOUSE) == before
 
 
-def test_a_merged_photo_can_be_counted_again(sample_library, copy_of):
+def test_a_repost_is_merged_and_can_be_counted_again(sample_library, copy_of, repost):
     library = copy_of(sample_library)
-    word, groups = next(
-        (c.name, g) for c in library.concepts() if (g := library.duplicates(c.name))
-    )
-    before = library.analyze(word).photos
-    library.restore(photo=groups[0][-1].id, distinct=True)
-    assert library.analyze(word).photos == before + 1
+    before = library.analyze(HOUSE)
+    original = before.regions[0].representatives[0]
+    repost(library, original, HOUSE)
+    ((first, copy),) = library.duplicates(HOUSE)
+    assert first == original
+    assert library.analyze(HOUSE).regional_share == before.regional_share
+    library.restore(photo=copy.id, distinct=True)
+    assert library.analyze(HOUSE).photos == before.photos + 1
 
 
 @pytest.mark.parametrize(
