@@ -139,11 +139,14 @@ def memory(photos: int = 100_000) -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
         store = Store(folder)
         _fill(store, photos)
-        row: Row = {"Photos": photos, "Words": MOST_WORDS}
+        row: Row = {"Library": f"{photos:,} photos, {MOST_WORDS:,} words"}
         command = ["-m", "geovr_ui", "search", "word1", "--library", folder]
         subprocess.run([sys.executable, *command], check=True, capture_output=True)
         used = resource.getrusage(resource.RUSAGE_CHILDREN)
-        row |= {"Peak GB": used.ru_maxrss / 2**20, "Train, CPU s": used.ru_utime + used.ru_stime}
+        row |= {
+            "Peak GB": used.ru_maxrss * 1024 / 1e9,
+            "Train, CPU s": used.ru_utime + used.ru_stime,
+        }
         search(model := trained(store), ["word2"])
         row["A search, ms"] = 1000 * min(timeit.repeat(lambda: search(model, ["word1"]), number=1))
         yield row
@@ -172,7 +175,7 @@ def _fill(store: Store, photos: int) -> None:
 def main() -> None:
     parts = {part.__name__: part for part in (hlac, corel, flickr, memory)}
     for name in sys.argv[1:] or parts:
-        print(pd.DataFrame(parts[name]()).to_markdown(index=False, floatfmt=".3f"), end="\n\n")
+        print(pd.DataFrame(parts[name]()).to_markdown(index=False, floatfmt=".3g"), end="\n\n")
 
 
 if __name__ == "__main__":

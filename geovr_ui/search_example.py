@@ -14,11 +14,10 @@ from geovr_core.library.photos import Photo
 from geovr_core.sources import pixels
 from geovr_core.workflows import annotate
 from geovr_core.workflows.annotator import Trained
-from geovr_core.workflows.inquiry import Inquiry, open_inquiry
 from geovr_core.workflows.labels import Labels, concept_word
 from geovr_core.workflows.result import Region
 from geovr_ui import address, page
-from geovr_ui.readiness import prepare
+from geovr_ui.readiness import ready_inquiry
 from geovr_ui.scene import Scene
 from geovr_ui.search_address import AMONG, LIKE, UPLOAD, fresh
 from geovr_ui.search_stage import open_photo, stage
@@ -145,7 +144,5 @@ def _chosen_concept(
 
 
 def _regions(concept: Concept, look: np.ndarray) -> list[tuple[Region, float]]:
-    store, settings = library().store, replace(address.settings(), features=annotate.LOOK)
-    if not prepare([Inquiry(store, concept, settings)]):
-        return []
-    return annotate.resembled_regions(open_inquiry(store, concept.name, settings), look)
+    inquiry = ready_inquiry(concept, replace(address.settings(), features=annotate.LOOK))
+    return annotate.resembled_regions(inquiry, look) if inquiry else []

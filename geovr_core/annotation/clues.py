@@ -11,6 +11,7 @@ from sklearn.preprocessing import normalize
 
 _NEIGHBOUR_SHARPNESS = 20
 _HIDDEN_UNITS = 32
+_MOST_ALIKE = 20
 _BATCH, _UPDATES = 256, 6000
 
 
@@ -74,14 +75,18 @@ class Judge(NamedTuple):
         return special.expit(odds).reshape(clues.shape[:-1])
 
 
-def train_judge(clues: np.ndarray, truth: np.ndarray, weights: np.ndarray, seed: int) -> Judge:
+def train_judge(
+    clues: np.ndarray, truth: np.ndarray, weights: np.ndarray, group_size: float, seed: int
+) -> Judge:
     """From pairs of a held-out photo and a word. Log loss makes its output a probability."""
+    # Photos of one group say much the same, so they are that much less evidence.
+    penalty = 200 * min(group_size, _MOST_ALIKE) / len(clues)
     mean, spread = clues.mean(axis=0), clues.std(axis=0) + np.float32(1e-3)
     # However many pairs there are, training takes the same number of steps.
     drawn = np.random.default_rng(seed).choice(len(clues), _BATCH * _UPDATES // 4)
     standard = (clues[drawn] - mean) / spread
     network = MLPClassifier(
-        [_HIDDEN_UNITS], alpha=200 / len(clues), batch_size=_BATCH, max_iter=2, random_state=seed
+        [_HIDDEN_UNITS], alpha=penalty, batch_size=_BATCH, max_iter=2, random_state=seed
     )
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         for rate in (1e-2, 1e-3):

@@ -58,7 +58,9 @@ class StackedAnnotator(Annotator):
         chosen = random.permutation(len(X))[: self.landmarks]
         self.mean_ = X.mean(axis=0, dtype=float).astype(np.float32)
         self.landmarks_ = self._points(X[chosen])
-        folds = _folds(groups, len(X), self.random_state)
+        if groups is None or len(np.unique(groups)) < _FOLDS:
+            groups = np.random.default_rng(self.random_state).permutation(len(X))
+        folds = [fold for _, fold in GroupKFold(min(_FOLDS, len(X))).split(X, groups=groups)]
         steps = iter(range(1, 3 * len(folds) + 1))
 
         def advance() -> None:
@@ -87,7 +89,8 @@ class StackedAnnotator(Annotator):
             for rows in _batches(random.permutation(fold)[: _JUDGE_PHOTOS // _FOLDS])
         ]
         clues, truth, weights = map(np.concatenate, zip(*pairs, strict=True))
-        self.judge_ = train_judge(clues, truth, weights, self.random_state)
+        group_size = len(X) / len(np.unique(groups))
+        self.judge_ = train_judge(clues, truth, weights, group_size, self.random_state)
         self.held_out_ = np.empty(labels.shape, np.float32)
         for fold, knowledge in zip(folds, others, strict=True):
             for rows in _batches(fold):
@@ -140,12 +143,6 @@ class StackedAnnotator(Annotator):
 
     def _probabilities(self, X: np.ndarray, knowledge: Knowledge) -> np.ndarray:
         return self.judge_.probabilities(knowledge.clues(*self._compare(X)))
-
-
-def _folds(groups: np.ndarray | None, photos: int, seed: int) -> list[np.ndarray]:
-    if groups is None or len(np.unique(groups)) < _FOLDS:
-        groups = np.random.default_rng(seed).permutation(photos)
-    return [fold for _, fold in GroupKFold(min(_FOLDS, photos)).split(groups, groups=groups)]
 
 
 def _batches(rows: np.ndarray, size: int = _BATCH) -> list[np.ndarray]:

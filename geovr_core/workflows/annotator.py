@@ -16,7 +16,7 @@ from geovr_core.library.store import Store
 from geovr_core.progress import Progress, silent
 from geovr_core.workflows.feature_sets import FeatureSet
 from geovr_core.workflows.indexing import index
-from geovr_core.workflows.labels import Labels, concept_word, library_labels
+from geovr_core.workflows.labels import Labels, library_labels
 from geovr_core.workflows.task import Task
 
 if TYPE_CHECKING:
@@ -63,11 +63,18 @@ class Trained:
         return self._stored[1].sum(axis=1) > 0
 
     def surest_words(self, among: np.ndarray | slice = slice(None)) -> list[str]:
-        """The words that it finds most often and most surely in these of `labels.photos`."""
-        columns, values = (part[among].ravel() for part in self._stored)
-        mass = np.bincount(columns.astype(int), values**2)
-        words = (self.words[column] for column in np.argsort(-mass, kind="stable") if mass[column])
+        """The words that it finds often and surely in these of `labels.photos`, and seldom else."""
+        merits = self._mass(among) ** 2 / self._whole_mass.clip(1e-9)
+        words = (self.words[at] for at in np.argsort(-merits, kind="stable") if merits[at])
         return [word for word in words if word in self.labels.carriers]
+
+    def _mass(self, among: np.ndarray | slice) -> np.ndarray:
+        columns, values = (part[among].ravel() for part in self._stored)
+        return np.bincount(columns.astype(int), values**2, len(self.words))
+
+    @cached_property
+    def _whole_mass(self) -> np.ndarray:
+        return self._mass(slice(None))
 
     @cached_property
     def _stored(self) -> list[np.ndarray]:
@@ -155,11 +162,8 @@ def _current_model(store: Store, labels: Labels) -> Model | None:
         return None
     stored = _arrays(store, model)
     known, pairs = set(stored["words"].tolist()), stored["pairs"]
-    saved = store.catalogue.query(
-        "SELECT name FROM concepts WHERE id IN (SELECT concept_id FROM members WHERE predicted)"
-    )
     # A saved search is no news to the annotator that made it.
-    concepts = wanted & labels.concepts - {concept_word(name) for (name,) in saved}
+    concepts = wanted & labels.concepts - labels.saved
     if not concepts <= known <= labels.carriers.keys():
         return None
     changed = np.setxor1d(pairs, _pairs(labels), assume_unique=True)

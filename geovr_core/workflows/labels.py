@@ -1,7 +1,6 @@
 """The words that a library's photos carry, and what the annotator may learn from them."""
 
 import json
-from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 
@@ -43,15 +42,17 @@ class Labelled:
 class Labels:
     """The user's photos, or the drawn ones, less those that the user has excluded."""
 
-    def __init__(self, photos: list[Labelled], drawn: bool, revision: int) -> None:
+    def __init__(self, photos: list[Labelled], saved: set[str], drawn: bool, revision: int) -> None:
         self.photos, self.drawn, self.revision = photos, drawn, revision
+        self.saved = saved
+        """The concepts that came from a search."""
         self.ids = np.array([photo.id for photo in photos], int)
         self.pictures = np.array([photo.picture for photo in photos], int)
-        self.carriers: dict[str, list[int]] = defaultdict(list)
+        self.carriers: dict[str, list[int]] = {}
         """For each tag and concept, the positions in `photos` of those that carry it."""
         for position, photo in enumerate(photos):
             for word in photo.tags | photo.concepts:
-                self.carriers[word].append(position)
+                self.carriers.setdefault(word, []).append(position)
         self.concepts = {concept for photo in photos for concept in photo.concepts}
 
     @cached_property
@@ -59,6 +60,7 @@ class Labels:
         """The words to learn. Concepts are the last to be dropped when there are too many."""
         carried = [{*filter(is_word, photo.tags), *photo.concepts} for photo in self.photos]
         words = shared_words(carried, [photo.owner for photo in self.photos])
+        words = [word for word in words if not self._echoes_a_search(word)]
         folders = set(filter(self._names_a_folder, self.concepts.intersection(words)))
         if len(words) - len(folders) >= np.clip(
             len(folders), FEWEST_WORDS, _ENOUGH_WITHOUT_FOLDERS
@@ -81,6 +83,14 @@ class Labels:
                 group = (crowd and photo.owner) or hour or str(photo.picture)
                 lessons.setdefault(photo.picture, (set(), group))[0].update(words)
         return lessons
+
+    def _echoes_a_search(self, word: str) -> bool:
+        """A saved search under a new name, which would only repeat the word that was sought."""
+        if word not in self.saved:
+            return False
+        members = [self.photos[position] for position in self.carriers[word]]
+        shared = frozenset.intersection(*(photo.tags | photo.concepts for photo in members))
+        return len(shared) > 1 and not any(word in photo.tags for photo in members)
 
     def _names_a_folder(self, concept: str) -> bool:
         """One person's untagged photos, as in "Holiday". To learn such a concept would teach that
@@ -123,4 +133,7 @@ def _read(store: Store, revision: int, drawn: bool) -> Labels:
         Labelled(photo, picture, owner, taken, words(tags), words(concepts))
         for photo, picture, owner, taken, tags, concepts in rows
     ]
-    return Labels(photos, drawn, revision)
+    saved = store.catalogue.query(
+        "SELECT name FROM concepts WHERE id IN (SELECT concept_id FROM members WHERE predicted)"
+    )
+    return Labels(photos, {concept_word(name) for (name,) in saved}, drawn, revision)

@@ -165,7 +165,7 @@ def doubted_members(model: Trained, concept: Concept) -> set[int]:
     They are judged by a model that saw nothing of their photographer.
     """
     labels, word = model.labels, concept_word(concept.name)
-    if word not in model.words:
+    if word not in model.words or word not in labels.carriers:
         raise GeoVRError(
             f"{concept.name!r} was not learned as a word, so its photos cannot be judged. "
             "That takes photos of it by several photographers, or tagged ones."

@@ -91,16 +91,23 @@ def test_confidences_come_true_as_often_as_they_say(stacked):
         assert Y[TEST][among].mean() == pytest.approx(chances[among].mean(), abs=0.08)
 
 
+def test_rare_words_win_when_likely_and_lose_when_not(stacked):
+    # The words grow commoner from the first to the last.
+    assert stacked.choose(np.full((1, 12), 0.9))[0, [0, 11]].tolist() == [True, False]
+    one_likely = np.r_[np.full(5, 0.01), 0.9, np.full(6, 0.01)]
+    assert stacked.choose(one_likely[None])[0, [0, 5, 11]].tolist() == [False, True, True]
+
+
 def test_several_words_must_all_show(stacked):
     best = np.argsort(-stacked.retrieve(X[TEST], [10, 11]))[:20]
     assert Y[TEST][best, 10:].all(axis=1).mean() >= 0.9
 
 
 def test_a_photographers_own_habit_gives_no_confidence():
-    # Ten near-copies from each photographer, whose words have nothing to do with the look.
-    random, groups = np.random.default_rng(0), np.repeat(np.arange(60), 10)
-    x = random.normal(size=(60, 40))[groups] + 0.05 * random.normal(size=(600, 40))
-    y = (random.random((60, 6)) < 0.3)[groups]
+    # Three near-copies from each photographer, whose words have nothing to do with the look.
+    random, groups = np.random.default_rng(0), np.repeat(np.arange(300), 3)
+    x = random.normal(size=(300, 40))[groups] + 0.05 * random.normal(size=(900, 40))
+    y = (random.random((300, 12)) < 0.3)[groups]
     held_out = StackedAnnotator().fit(x, y, groups).held_out_
     assert held_out[y].mean() - held_out[~y].mean() < 0.2
 

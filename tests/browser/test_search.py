@@ -10,7 +10,9 @@ from tests.dashboard import map_frame, photos_shown, query, serving, settle
 
 @pytest.fixture(scope="module")
 def library(taught_library, copy_of):  # noqa: F811
-    return copy_of(taught_library)
+    library = copy_of(taught_library)
+    library.store.catalogue.query("UPDATE photos SET service = 'flickr' WHERE path GLOB '*/cat*'")
+    return library
 
 
 @pytest.fixture(scope="module")
@@ -25,7 +27,7 @@ def upload(page, name, content):
 
 
 def test_words_find_untagged_photos_which_become_a_study(page, site, library):
-    page.goto(f"{site}/search")
+    page.goto(f"{site}/search?top=50")
     expect(page.locator(".gv-showcase .gv-mark").last).to_have_text("<i>pet")
     page.get_by_role("textbox").fill("bote")
     page.keyboard.press("Enter")
@@ -38,7 +40,7 @@ def test_words_find_untagged_photos_which_become_a_study(page, site, library):
     page.get_by_role("button", name="Untagged").click()
     best = library.search("boat", limit=1, untagged=True)[0].photo
     expect(page.locator(".gv-results .gv-card").first).to_have_attribute("data-photo", str(best.id))
-    assert query(page) == {"q": "boat", "untagged": "1"}
+    assert query(page) == {"q": "boat", "untagged": "1", "top": "50"}
 
     page.get_by_role("button", name="Save as a concept").click()
     expect(page.get_by_role("textbox", name="Name")).to_have_value("boat by look")
@@ -47,6 +49,21 @@ def test_words_find_untagged_photos_which_become_a_study(page, site, library):
     assert query(page)["word"] == "boat by look"
     assert library.store.concepts.get("boat by look").photos == 34
     assert not page.outside
+
+
+def test_pages_keep_to_what_a_service_allows(page, site, library):
+    page.goto(f"{site}/search?q=cats")
+    expect(page.locator(".gv-terms")).to_contain_text("Flickr")
+    expect(map_frame(page).locator(".map-photo").first).to_be_visible()
+    first = photos_shown(page)
+    assert len(first) == 30
+    page.get_by_role("button", name="Next").click()
+    expect(page.locator(".gv-pager")).to_contain_text("Page 2 of")
+    following = library.search("cat", limit=31)[30].photo.id
+    expect(page.locator(".gv-results .gv-card").first).to_have_attribute(
+        "data-photo", str(following)
+    )
+    assert following not in first
 
 
 def test_a_photo_gives_its_words_look_alikes_and_regions(page, site, library):
