@@ -1,6 +1,9 @@
 """Whether two fingerprints show one exposure: lay one over the other and compare the detail.
 
 Two people's photos of a landmark share its outline, but not their clouds, shadows and passers-by.
+
+Numba compiles this into the cached code of `duplicates.py`, and does not notice a change here.
+Delete `__pycache__` after one.
 """
 
 import numpy as np
@@ -16,6 +19,8 @@ NOISE, TOLERANCE = 2.0, 0.3
 """Two slopes match if they differ by at most so many grey levels plus this part of the steeper."""
 MIN_SLOPES = 60
 """A picture with fewer slopes than this is too plain to prove anything."""
+CLIPPED, CLIPPABLE = 4, 50
+"""Grey levels from black or white: where detail is lost, and what toning can push that far."""
 OUTSIDE = -1e6
 
 # Weights that smooth a row of a fingerprint and halve its length.
@@ -54,7 +59,9 @@ def agreement(
         warp[0, 1] = warp[0, 2] = warp[1, 0] = warp[1, 2] = 0.0
         if _align(first_outline, second_outline, warp) >= MIN_ALIGNED_OUTLINE:
             _align(first, second, warp)
-            best = max(best, _matching_slopes(first, _warped(second, warp)))
+            seen = _warped(second, warp)
+            _hide_clipped(first, seen)
+            best = max(best, _matching_slopes(first, seen))
     return best
 
 
@@ -147,6 +154,17 @@ def _regress(terms: np.ndarray, count: int, sums: np.ndarray) -> float:
                 if row != pivot:
                     sums[row, column] -= sums[row, pivot] * sums[pivot, column]
     return np.sqrt(max(1 - sums[last, last] / spread, 0.0)) if spread > 0 else 0.0
+
+
+@njit(cache=True, nogil=True, fastmath=True)
+def _hide_clipped(first: np.ndarray, second: np.ndarray) -> None:
+    """Leave out the highlights and shadows that have lost their detail in only one picture."""
+    for y in range(SIDE):
+        for x in range(SIDE):
+            low, high = min(first[y, x], second[y, x]), max(first[y, x], second[y, x])
+            crushed = low < CLIPPED <= high < CLIPPABLE
+            if crushed or 255 - high < CLIPPED <= 255 - low < CLIPPABLE:
+                second[y, x] = OUTSIDE
 
 
 @njit(cache=True, nogil=True, fastmath=True)

@@ -75,6 +75,13 @@ def test_a_frame_or_letterbox_leaves_the_fingerprint_alone(margins, colour):
     assert np.array_equal(fingerprint(np.asarray(framed)), fingerprint(scene(0)))
 
 
+def test_a_copy_with_blown_highlights_is_found():
+    levels = np.random.default_rng(0).uniform(60, 200, (24, 24))
+    levels[:10] = 210 + (levels[:10] - 60) / 4
+    prints = np.array([levels, np.minimum(1.25 * levels, 255)], np.uint8).reshape(2, -1)
+    assert labels(by_strangers(np.ones((2, 1)), prints)) == [0, 0]
+
+
 @given(st.integers(1, 9), st.integers(1, 9), st.integers(0, 255))
 def test_a_flat_picture_of_any_size_is_not_taken_for_a_frame(height, width, level):
     assert fingerprint(np.full((height, width, 3), level, np.uint8)).tolist() == [level] * 576
