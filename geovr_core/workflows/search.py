@@ -20,6 +20,7 @@ from geovr_core.workflows.labels import concept_word
 MOST_QUERY_WORDS = 20
 LEAST_CONFIDENCE = 0.01
 """Of the geometric mean over the query's words. Below it a photo is no result at all."""
+_LIKELY = 0.05
 _TAG_WORTH = 0.5
 
 
@@ -100,7 +101,7 @@ def search(model: Trained, query: Sequence[str]) -> Found:
         ids=labels.ids[order],
         confidences=confidences[order],
         tagged=tagged,
-        likely=_best_cut(scores[order], tagged),
+        likely=min(_best_cut(scores[order], tagged), int(np.sum(scores >= _LIKELY ** len(words)))),
     )
 
 

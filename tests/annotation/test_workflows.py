@@ -72,6 +72,11 @@ def test_a_bad_query_says_why(taught_library, query, cause):
         taught_library.search(query)
 
 
+def test_words_that_never_meet_have_no_best_match_to_save(taught_library):
+    with pytest.raises(GeoVRError, match="no photo to save"):
+        taught_library.save_search("odd", "cat", "boat", "flower")
+
+
 def test_suggestions_and_positions(taught_library):
     store = taught_library.store
     found = search(model := ready(store), ["cat"])
