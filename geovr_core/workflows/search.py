@@ -20,7 +20,7 @@ from geovr_core.workflows.labels import concept_word
 MOST_QUERY_WORDS = 20
 LEAST_CONFIDENCE = 0.01
 """Of the geometric mean over the query's words. Below it a photo is no result at all."""
-_LIKELY = 0.05
+_PLAUSIBLE = 0.05
 _TAG_WORTH = 0.5
 
 
@@ -89,7 +89,8 @@ def search(model: Trained, query: Sequence[str]) -> Found:
     for row, word in enumerate(words):
         carried[row, labels.carriers[word]] = True
         looks[row] = model.confidences(word) if word in model.words else carried[row]
-    scores = np.maximum(looks, _TAG_WORTH * carried).prod(axis=0)
+    chances = np.maximum(looks, _TAG_WORTH * carried)
+    scores, plausible = chances.prod(axis=0), chances.min(axis=0) >= _PLAUSIBLE
     confidences = looks.prod(axis=0)
     order = np.lexsort((-confidences, -scores))
     order = order[scores[order] >= LEAST_CONFIDENCE ** len(words)]
@@ -101,7 +102,7 @@ def search(model: Trained, query: Sequence[str]) -> Found:
         ids=labels.ids[order],
         confidences=confidences[order],
         tagged=tagged,
-        likely=min(_best_cut(scores[order], tagged), int(np.sum(scores >= _LIKELY ** len(words)))),
+        likely=_best_cut((scores * plausible)[order], tagged),
     )
 
 
@@ -204,5 +205,7 @@ def _spelled(phrase: str, known: Container[str]) -> list[str]:
 
 
 def _best_cut(scores: np.ndarray, tagged: np.ndarray) -> int:
+    if not scores.any():
+        return 0
     expected_f1 = np.cumsum(scores) / (np.arange(1, len(scores) + 1) + scores.sum())
-    return int(max([expected_f1.argmax(), *np.flatnonzero(tagged)[-1:]])) + 1 if len(scores) else 0
+    return int(max([expected_f1.argmax(), *np.flatnonzero(tagged)[-1:]])) + 1
