@@ -102,7 +102,7 @@ def plot(table: pd.DataFrame, path: Path) -> None:
     axes.set(xlabel="Planted share", ylabel="Trials with p ≤ 0.01 (%)", ylim=(-3, 103))
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(axis="y", alpha=0.3)
-    axes.legend(frameon=False, loc="center right")
+    axes.legend(frameon=False, loc="center")
     with rc_context({"svg.fonttype": "none", "svg.hashsalt": "geovr"}):
         figure.savefig(path, metadata={"Date": None})
 
