@@ -72,9 +72,9 @@ def test_a_bad_query_says_why(taught_library, query, cause):
         taught_library.search(query)
 
 
-def test_words_that_never_meet_have_no_best_match_to_save(taught_library):
+def test_words_that_never_meet_have_no_best_match_to_save(taught_library, copy_of):
     with pytest.raises(GeoVRError, match="no photo to save"):
-        taught_library.save_search("odd", "cat", "boat", "flower")
+        copy_of(taught_library).save_search("odd", "cat", "boat", "flower")
 
 
 def test_suggestions_and_positions(taught_library):
