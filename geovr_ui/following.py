@@ -21,6 +21,9 @@ def ended(store: Store, kind: str, matches: Callable[[Job], bool] = bool) -> Job
 
 
 def explain(job: Job, offer_sift: bool) -> None:
+    if job.id in st.session_state["explained"]:  # Two words on a page can wait for one job.
+        return
+    st.session_state["explained"].add(job.id)
     sift = [("Use SIFT instead", address.FEATURES.changed_to("sift"), None)]
     page.notice(job.error or f"{job.title} was cancelled.", "warning", sift * offer_sift)
     if can_edit() and st.button("Try again", f"again-{job.id}"):

@@ -30,7 +30,7 @@ def shared_data():
     return SHARED_DATA
 
 
-def _built_once(tmp_path_factory, name, build):
+def built_once(tmp_path_factory, name, build):
     """One folder for all of a run's workers. GEOVR_TEST_LIBRARIES keeps it between runs."""
     base = tmp_path_factory.getbasetemp()
     base = base.parent if os.environ.get("PYTEST_XDIST_WORKER") else base
@@ -45,7 +45,7 @@ def _built_once(tmp_path_factory, name, build):
 @pytest.fixture(scope="session")
 def sample_library(tmp_path_factory):
     """The drawn sample. Shared by all tests, so change only a `copy_of` it."""
-    return _built_once(tmp_path_factory, "sample", build_sample)
+    return built_once(tmp_path_factory, "sample", build_sample)
 
 
 @pytest.fixture(scope="session")
@@ -56,7 +56,7 @@ def flickr_library(tmp_path_factory, shared_data):
         ingest(store, read_table(shared_data / "flickr3k" / "photos.csv"))
         index(store)
 
-    return _built_once(tmp_path_factory, "flickr", build)
+    return built_once(tmp_path_factory, "flickr", build)
 
 
 @pytest.fixture(scope="session")

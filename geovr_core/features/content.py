@@ -18,7 +18,7 @@ class Content(FeatureKind):
     """
 
     name = "content"
-    label = "content and colour"
+    label = "DINOv2 and colour"
 
     def prepare(self) -> None:
         session(SIDE // PATCH)

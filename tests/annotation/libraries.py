@@ -10,7 +10,7 @@ from geovr_core.sources.sample import sample_records
 from geovr_core.workflows.annotator import trained
 from geovr_core.workflows.indexing import index
 from geovr_core.workflows.ingest import ingest
-from tests.conftest import _built_once
+from tests.conftest import built_once
 
 KINDS = ("cat", "boat", "flower")
 TAGGED, UNTAGGED = 30, 4
@@ -56,4 +56,4 @@ def taught_library(tmp_path_factory):
         index(store)
         trained(store)
 
-    return _built_once(tmp_path_factory, "taught", build)
+    return built_once(tmp_path_factory, "taught", build)
