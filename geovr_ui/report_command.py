@@ -24,7 +24,7 @@ SIGNATURES = (b'<meta name="generator" content="GeoVR">', b"Software\0GeoVR")
 """How a report and a poster begin, so that only these are ever replaced."""
 
 
-@commands.command()
+@commands.command(rich_help_panel="Share")
 @with_settings
 def report(
     output: Annotated[

@@ -11,7 +11,7 @@ from geovr_core.cli.common import plain
 from geovr_core.errors import GeoVRError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
-for group in (collecting, importing, analysing, words, curating, managing, exporting):
+for group in (analysing, collecting, importing, words, exporting, curating, managing):
     app.add_typer(group.commands)
 
 

@@ -25,7 +25,7 @@ AnyLicenceOption = Annotated[
 ]
 
 
-@commands.command()
+@commands.command(rich_help_panel="Share")
 @with_settings
 def export(
     context: typer.Context,
