@@ -9,7 +9,7 @@ from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.libraries import KEPT
 from benchmarks.synthetic import generated_library
-from benchmarks.timing import apart, child_memory, seconds
+from benchmarks.timing import apart, child_memory, seconds, timed_page
 from geovr_core import Library
 from tests import dashboard
 
@@ -46,7 +46,7 @@ def precompute(folder: Path) -> float:
 def main() -> None:
     columns = {}
     with sync_playwright() as playwright:
-        page = dashboard.new_page(dashboard.launch(playwright))
+        page = timed_page(playwright)
         for count in (16, 350):
             store = generated_library(KEPT / f"{count}-concepts", count, 2000).store
             store.results.clear()

@@ -3,6 +3,7 @@
 Both sides start with their similarity matrix made, and every move is to a setting not met before.
 """
 
+from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from statistics import median
@@ -37,6 +38,9 @@ class Plain:
     """The reference, keeping all that a move leaves alone."""
 
     def __init__(self, photos: PhotoArrays, method: str) -> None:
+        # In single precision it would convert its matrix at every step, and lose unfairly.
+        arrays = {name: getattr(photos, name) for name in ("vectors", "topics", "histograms")}
+        photos = replace(photos, **{name: np.float64(array) for name, array in arrays.items()})
         self.photos, self.robust = photos, method == "robust"
         self.similarity = (
             reference.robust_similarity(photos.vectors, photos.owners)
@@ -50,13 +54,14 @@ class Plain:
         self.centres, self.labels = reference.regions(photos.points, km, voices, binned=binned)
         reference.regional_share(photos.vectors, self.labels, photos.owners)
 
-    def rank(self, alpha: float = 0.85, top: int = 5) -> None:
+    def rank(self, alpha: float = 0.85, top: int = 5) -> list[np.ndarray]:
         photos = self.photos
         if self.robust:
             tops = reference.robust_top(self.similarity, self.labels, photos.owners, alpha, top)
         else:
             tops = reference.classic_top(self.similarity, photos.points, self.centres, alpha, top)
         reference.visual_regionality(photos.topics, tops)
+        return list(tops)
 
     def radius_move(self, km: float, binned: bool = False) -> None:
         self.radius(km, binned)

@@ -9,6 +9,16 @@ from multiprocessing import get_context
 from typing import Any
 
 import psutil
+from playwright.sync_api import Page, Playwright
+
+from tests import dashboard
+
+
+def timed_page(playwright: Playwright) -> Page:
+    """Unlike the tests' tab it intercepts no requests, which slows each and turns the cache off."""
+    page = dashboard.launch(playwright).new_page(viewport={"width": 1366, "height": 768})
+    page.set_default_timeout(dashboard.PATIENCE_MS)
+    return page
 
 
 def seconds(work: Callable[..., object], *arguments: Any, **keywords: Any) -> float:

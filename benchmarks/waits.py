@@ -12,7 +12,7 @@ from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.flickr3k import FOLDER
 from benchmarks.libraries import WORD, real_library
-from benchmarks.timing import seconds
+from benchmarks.timing import seconds, timed_page
 from tests import dashboard
 
 
@@ -78,7 +78,7 @@ def main() -> None:
     library.search("beach")
     os.environ["GEOVR_LIBRARY"] = str(library.store.folder)
     with TemporaryDirectory() as scratch, sync_playwright() as playwright:
-        page = dashboard.new_page(dashboard.launch(playwright))
+        page = timed_page(playwright)
         waits = commands(Path(scratch)) | pages(page, library.store.folder)
         waits |= first_run(page, Path(scratch))
     yardstick = seconds(run, "-c", "import pandas, sklearn.cluster")

@@ -1,4 +1,4 @@
-"""Clicks on the page's own HTML and maps come in here, and scenes go out (see static/bridge.js)."""
+"""Clicks on the page's own HTML and maps come in here (see static/bridge.js)."""
 
 from typing import Any
 
@@ -23,10 +23,6 @@ def go_to(page: str, parts: dict[str, Any]) -> None:
     kept = {name: value for name, value in (address.shared_parts() | parts).items() if value}
     st.session_state["next_page"] = page
     st.session_state["next_address"] = kept
-
-
-def send_scene(name: str, scene: dict[str, Any]) -> None:
-    _mount(key=f"{_KEY}-{name}", data={"map": name, "scene": scene})
 
 
 def cameras() -> str:

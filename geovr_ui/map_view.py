@@ -9,7 +9,7 @@ import streamlit as st
 from folium.template import Template
 from streamlit_folium import st_folium
 
-from geovr_ui import address, bridge
+from geovr_ui import address, page
 from geovr_ui.coasts import DEEPEST_TILE_ZOOM, TILE
 from geovr_ui.scene import Scene
 from geovr_ui.server import LAND_TILES, PICTURES, file_address
@@ -40,7 +40,7 @@ def show_map(scene: Scene, name: str = "map", height: str = "var(--gv-stage)") -
             _base_map(name), f"folium-{name}", returned_objects=[], use_container_width=True,
             render=False,
         )  # fmt: skip
-        bridge.send_scene(name, scene.to_json() | {"streets": address.STREETS.get()})
+        page.html("scene.html", scene=scene.to_json() | {"streets": address.STREETS.get()})
 
 
 def _base_map(name: str) -> folium.Map:

@@ -1,10 +1,10 @@
 """HTML from templates. Every value is escaped, so users' text stays text."""
 
-import json
 from functools import cache
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2.utils import htmlsafe_json_dumps
 
 from geovr_core.library.photos import Photo
 from geovr_core.workflows import wording
@@ -31,6 +31,11 @@ def web_address(address: str | None) -> str | None:
     return address if address and address.lower().startswith(("https://", "http://")) else None
 
 
+def _json(value: object) -> str:
+    """For an attribute. Streamlit's sanitiser would drop one that holds `</style` or `-->`."""
+    return htmlsafe_json_dumps(value).unescape()
+
+
 @cache
 def _environment() -> Environment:
     environment = Environment(
@@ -42,5 +47,5 @@ def _environment() -> Environment:
         auto_reload=False,
     )
     environment.globals |= {"wording": wording, "credit_line": credit_line}
-    environment.filters |= {"web_address": web_address, "json": json.dumps}
+    environment.filters |= {"web_address": web_address, "json": _json}
     return environment

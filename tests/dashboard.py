@@ -91,7 +91,7 @@ def query(page):
 def map_frame(page, name="map"):
     """The map's frame, once it has drawn a scene. `leafletMap` in it is the map."""
     frame = page.wait_for_selector(f".st-key-map-{name} iframe").content_frame()
-    frame.wait_for_function(f"window.showScene && parent.geovr.scenes.has('{name}')")
+    frame.wait_for_function("window.shownScene")
     return frame
 
 

@@ -102,7 +102,11 @@ def source_biases(regions: Regions, sources: np.ndarray) -> np.ndarray:
 def best_first(scores: np.ndarray, eligible: np.ndarray, sources: np.ndarray | None) -> np.ndarray:
     """The eligible photos by falling score. With `sources`, those take turns."""
     photos = np.flatnonzero(eligible)
-    photos = photos[np.argsort(-scores[photos], kind="stable")]
+    falling = -scores[photos]
+    order = np.argsort(falling)
+    if not np.diff(falling[order]).all():  # Only ties need the stable sort, which is far slower.
+        order = np.argsort(falling, kind="stable")
+    photos = photos[order]
     if sources is None:
         return photos
     return photos[np.argsort(turns(sources[photos]), kind="stable")]

@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Any, Literal
 
 from geovr_core.library.catalogue import Catalogue, id_list
@@ -17,8 +17,6 @@ _DESCRIBED = (
     "service", "lat", "lon", "owner", "author", "taken", "title", "license", "license_url", "url",
     "note",
 )  # fmt: skip
-_SELECT = f"""SELECT photos.id, path, {", ".join(_DESCRIBED)}, tags, standing, picture_id,
-    digest AS picture, width, height FROM photos JOIN pictures ON pictures.id = picture_id"""
 
 
 @dataclass(frozen=True)
@@ -38,13 +36,13 @@ class Photo:
     license_url: str | None
     url: str | None
     note: str | None
-    tags: tuple[str, ...]
     standing: Standing
     picture_id: int
     picture: str
     """The digest that names the stored picture."""
     width: int
     height: int
+    tags: tuple[str, ...]
 
     @property
     def credit(self) -> str | None:
@@ -56,6 +54,11 @@ class Photo:
 
     def to_json(self) -> dict[str, Any]:
         return {**vars(self), "tags": list(self.tags)}
+
+
+_COLUMNS = ", ".join(
+    {"id": "photos.id", "picture": "digest"}.get(field.name, field.name) for field in fields(Photo)
+)
 
 
 class Photos:
@@ -153,5 +156,6 @@ class Photos:
         return bool(changed)
 
     def _select(self, clause: str, *parameters: str | int) -> list[Photo]:
-        rows = self._catalogue.query(f"{_SELECT} {clause}", parameters)
-        return [Photo(**{**row, "tags": tuple(json.loads(row["tags"]))}) for row in rows]
+        sql = f"SELECT {_COLUMNS} FROM photos JOIN pictures ON pictures.id = picture_id {clause}"
+        rows = self._catalogue.query(sql, parameters)
+        return [Photo(*row[:-1], tuple(json.loads(row[-1]))) for row in rows]  # type: ignore[call-arg]

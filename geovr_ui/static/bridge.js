@@ -2,7 +2,6 @@
 // An element does it with data-set='{"name": value}', and may name a data-page and a data-key.
 function start() {
   const geovr = {
-    scenes: new Map(),
     // Where each map looks. It lives after the address's #, so that panning needs no rerun.
     cameras: new URLSearchParams(location.hash.slice(1)),
     page: null,
@@ -15,10 +14,6 @@ function start() {
       geovr.cameras.set(name, camera);
       geovr.keepCameras();
     },
-    show(name, scene) {
-      geovr.scenes.set(name, scene);
-      document.querySelector(`.st-key-map-${name} iframe`)?.contentWindow.showScene?.(scene);
-    },
     pressed(event) {
       if (event.target.closest?.("input, textarea") || event.altKey || event.ctrlKey || event.metaKey) return;
       const target = document.querySelector(`[data-key~="${CSS.escape(event.code)}"]`);
@@ -29,7 +24,7 @@ function start() {
   // Dialogs and menus lie outside the app's element, which alone knows the theme.
   const app = document.querySelector(".stApp");
   const followTheme = () => (document.documentElement.style.colorScheme = getComputedStyle(app).colorScheme);
-  new MutationObserver(followTheme).observe(app, { attributes: true });
+  new MutationObserver(followTheme).observe(app, { attributeFilter: ["class"] });
   followTheme();
   document.addEventListener("keydown", geovr.pressed);
   document.addEventListener("click", (event) => {
@@ -43,11 +38,7 @@ function start() {
 
 export default function ({ data, setTriggerValue }) {
   const geovr = (window.geovr ??= start());
-  if (data.map) return geovr.show(data.map, data.scene);
-  if (geovr.page !== null && geovr.page !== data.page) {
-    geovr.cameras = new URLSearchParams();
-    geovr.scenes.clear();
-  }
+  if (geovr.page !== null && geovr.page !== data.page) geovr.cameras = new URLSearchParams();
   geovr.page = data.page;
   geovr.send = (event) => setTriggerValue("event", { ...event, cameras: geovr.cameras.toString() });
   geovr.keepCameras();

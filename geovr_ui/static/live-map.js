@@ -18,16 +18,20 @@ window.liveMap = function (map, name, addresses) {
   streets.on("tileerror", () => credits.setPrefix(apology));
   streets.on("tileload remove", () => credits.setPrefix(false));
 
+  function watch(element, changes, react) {
+    const watcher = new MutationObserver(react);
+    watcher.observe(element, changes);
+    addEventListener("pagehide", () => watcher.disconnect());
+    react();
+  }
+
   function followTheme() {
     const scheme = parent.getComputedStyle(app).colorScheme;
     document.documentElement.style.colorScheme = scheme;
     document.documentElement.className = scheme;
   }
-  const themeWatcher = new MutationObserver(followTheme);
-  themeWatcher.observe(app, { attributes: true });
-  addEventListener("pagehide", () => themeWatcher.disconnect());
+  watch(app, { attributeFilter: ["class"] }, followTheme);
   addEventListener("keydown", (event) => parent.geovr.pressed(event));
-  followTheme();
   document.body.classList.toggle("presenting", parent.geovr.page === "present");
 
   map.invalidateSize();
@@ -45,10 +49,14 @@ window.liveMap = function (map, name, addresses) {
     pictureAddress: (id) => addresses.pictures + id,
     still: restored,
   });
-  window.showScene = (scene) => {
+  // The scene comes as an element beside the frame, and so is drawn together with the grids.
+  const holder = frameElement.closest(`.st-key-map-${name}`);
+  watch(holder, { childList: true, subtree: true }, () => {
+    const text = holder.querySelector("[data-scene]")?.dataset.scene;
+    if (!text || text === window.shownScene) return;
+    const scene = JSON.parse((window.shownScene = text));
     if (scene.streets) streets.addTo(map);
     else streets.remove();
     show(scene);
-  };
-  if (parent.geovr.scenes.has(name)) showScene(parent.geovr.scenes.get(name));
+  });
 };
