@@ -75,6 +75,7 @@ class Plain:
 
 
 def with_reference(photos: PhotoArrays, method: str) -> dict[str, float]:
+    np.seterr(invalid="ignore")  # SciPy's divergence of a mix from itself can dip below 0.
     plain = Plain(photos, method)
     plain.radius_move(500)
     return {

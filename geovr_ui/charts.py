@@ -60,7 +60,7 @@ def score_chart(rows: Sequence[Row], score: str) -> Figure:
 def entropy_chart(rows: Sequence[Row]) -> Figure:
     spots = np.array([(row.geographic_entropy, row.visual_entropy) for row in rows])
     named = _far_apart(spots, LABELLED_POINTS)
-    dots = _of_rows(rows) | {
+    dots: dict[str, Any] = _of_rows(rows) | {
         "type": "scatter",
         "mode": "markers+text",
         "x": spots[:, 0].tolist(),

@@ -108,7 +108,8 @@ def test_no_page_shows_more_than_thirty_of_flickrs_photos(page, site):
     for number in range(1, 72):
         expect(page.locator(".gv-pager")).to_contain_text(f"Page {number} of")
         dashboard.settle(page)
-        assert len(shown := photos_shown(page)) <= 30
+        shown = photos_shown(page)
+        assert len(shown) <= 30
         seen |= shown
         if forward.is_disabled():
             break
