@@ -7,14 +7,13 @@ are the harder case for the analysis: every position is distinct, every photo co
 and fingerprints blend those of real photos, so that most photos have near neighbours.
 """
 
-import resource
 import time
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, get_args
+from typing import get_args
 from unittest.mock import patch
 
 import numpy as np
@@ -23,6 +22,7 @@ import pandas as pd
 from benchmarks import flickr3k
 from benchmarks.duplicates import real_photos
 from benchmarks.synthetic import generated_library
+from benchmarks.timing import apart
 from geovr_core import Library
 from geovr_core.analysis import ranking
 from geovr_core.analysis.duplicates import find_duplicates
@@ -107,7 +107,6 @@ def measure(analysis: Callable[[int], Analysis]) -> dict[str, float]:
         "growth": large / small,
         "α move, CPU s": cpu_seconds(analyse, alpha=0.8),
         "slowest radius move, CPU s": max(cpu_seconds(analyse, km) for km in (1, 50, 3000)),
-        "peak GB": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20,
     }
 
 
@@ -126,21 +125,14 @@ def agreement(method: Method) -> dict[str, float]:
     return {"regions": len(kept), "mean of the top 10": np.mean(kept), "worst": min(kept)}
 
 
-def in_new_process(function: Callable[..., Any], *arguments: object) -> Any:
-    """So that the peak of memory is this work's alone."""
-    with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
-        return pool.submit(function, *arguments).result()
-
-
 def main() -> None:
     with TemporaryDirectory() as folder:
-        in_new_process(build_libraries, Path(folder))
+        apart(build_libraries, Path(folder))
         paths = {"library": partial(on_library, Path(folder)), "arrays": on_arrays}
-        times = {
-            f"{method}, {name}": in_new_process(measure, partial(path, method))
-            for name, path in paths.items()
-            for method in get_args(Method)
-        }
+        times = {}
+        for (name, path), method in product(paths.items(), get_args(Method)):
+            figures, peak = apart(measure, partial(path, method))
+            times[f"{method}, {name}"] = figures | {"peak GB": peak / 1000}
     print(pd.DataFrame(times).to_markdown(floatfmt=".2f"), end="\n\n", flush=True)
     kept = {method: agreement(method) for method in get_args(Method)}
     print(pd.DataFrame(kept).to_markdown(floatfmt=".3g"))
