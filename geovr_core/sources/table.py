@@ -20,10 +20,9 @@ from geovr_core.sources.record import Listing, PhotoRecord, Skipped
 from geovr_core.sources.sidecars import read_metadata
 from geovr_core.sources.table_columns import ROLES, check_columns, choose_columns
 from geovr_core.sources.table_file import load_table
-from geovr_core.sources.text import split_list, split_tags
+from geovr_core.sources.text import split_list, split_tags, web_address
 from geovr_core.sources.vectors import load_vectors
 
-_WEB_ADDRESS = re.compile(r"https?://", re.IGNORECASE)
 _BETWEEN_AXES = re.compile(r"\s*;\s*|,\s+|(?<=[NS])[\s,]+(?=[\dEW])|(?<=\d)[\s,]+(?=-?\d+\.)")
 
 
@@ -142,13 +141,13 @@ class _Table:
         uses = Counter(name.values())
         return [
             None
-            if _WEB_ADDRESS.match(path)
+            if web_address(path)
             else self.files.locate(path, self.folder, keep=0 if uses[name[path]] == 1 else 1)
             for path in paths
         ]
 
     def _why_missing(self, written: str) -> str:
-        if _WEB_ADDRESS.match(written):
+        if web_address(written):
             return "web addresses are not fetched; download the photo and give its path"
         return f"file not found in “{self.folder.name}”" if written else "the path is empty"
 
@@ -191,8 +190,8 @@ class _Table:
         return replace(
             record,
             license=name,
-            license_url=link or _web_address(cell["license_url"]),
-            url=_web_address(cell["url"]),
+            license_url=link or web_address(cell["license_url"]),
+            url=web_address(cell["url"]),
             columns={name: cells[row] for name, cells in self.others.items() if cells[row]},
             note="; ".join(filter(None, (record.note, date_problem))) or None,
             vector=self._vector(row),
@@ -221,8 +220,3 @@ class _Table:
         if not np.isfinite(vector).all():
             raise _BadRow("its vector holds a blank, NaN or infinite value")
         return vector
-
-
-def _web_address(text: str) -> str | None:
-    """Pages link to these, so other schemes such as javascript: are dropped."""
-    return text if _WEB_ADDRESS.match(text) else None

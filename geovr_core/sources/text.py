@@ -46,3 +46,8 @@ def split_tags(cells: Iterable[str]) -> list[tuple[str, ...]]:
     if spaced > listed:
         cells = [",".join(cell.split()) for cell in cells]
     return [split_list(cell) for cell in cells]
+
+
+def web_address(text: str | None) -> str | None:
+    """The text if it is a web address, and so safe to link to, unlike javascript: or file:."""
+    return text if text and text.lower().startswith(("http://", "https://")) else None

@@ -33,8 +33,3 @@ def local_time(text: str | None) -> str | None:
         return datetime(year, month, day, hour, minute, second).isoformat()
     except ValueError:
         return None
-
-
-def web_link(address: str | None) -> str | None:
-    """The address, if it is safe to offer as a link."""
-    return address if address and address.startswith(("http://", "https://")) else None

@@ -12,6 +12,7 @@ from geovr_core.sources.services import _fields
 from geovr_core.sources.services._errors import Dropped, Refused, Temporary, Throttled
 from geovr_core.sources.services._pace import MINUTE, Rate, Rules
 from geovr_core.sources.services._service import Hit, Json, Query, Service
+from geovr_core.sources.text import web_address
 
 _PAGE_BY_ID = "https://commons.wikimedia.org/w/index.php?curid="
 _BATCH = 50
@@ -133,8 +134,8 @@ class Commons(Service):
             taken=_taken(facts.get("DateTimeOriginal", "")),
             title=facts.get("ObjectName") or entry["title"].removeprefix("File:").rsplit(".", 1)[0],
             license=licence,
-            license_url=_fields.web_link(facts.get("LicenseUrl")) or licence_url,
-            url=_fields.web_link(file.get("descriptionurl")) or self.identity(entry),
+            license_url=web_address(facts.get("LicenseUrl")) or licence_url,
+            url=web_address(file.get("descriptionurl")) or self.identity(entry),
             service=self.name,
         )
         return Hit(record, file["thumburl"])
