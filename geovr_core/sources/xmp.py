@@ -7,19 +7,17 @@ from defusedxml import ElementTree
 
 from geovr_core.sources.metadata import UNKNOWN_HEMISPHERE, Metadata, first_date, located
 from geovr_core.sources.positions import Axis, BadPosition, degrees, position
-from geovr_core.sources.text import split_list, tidy
+from geovr_core.sources.text import split_list, text_of, tidy
+
+_PADDING = "\0 \t\r\n"
 
 
 def read_xmp(packet: bytes | str) -> Metadata:
     """The packet's metadata. Raises ValueError if it is not XML."""
+    text = packet if isinstance(packet, str) else text_of(packet)
     try:
-        padding = b"\0 \t\r\n"
-        content = packet.encode() if isinstance(packet, str) else packet
-        is_wide = content.startswith((b"\xff\xfe", b"\xfe\xff"))
-        values = dict(
-            _properties(ElementTree.fromstring(content if is_wide else content.strip(padding)))
-        )
-    except (ParseError, LookupError, RecursionError) as error:
+        values = dict(_properties(ElementTree.fromstring(text.strip(_PADDING))))
+    except (ParseError, RecursionError) as error:
         raise ValueError("not XML") from error
     first = {name: entries[0] for name, entries in values.items()}
     return located(

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from geovr_core.errors import GeoVRError
 from geovr_core.library.concepts import checked_name, tidy_name
+from geovr_core.sources.text import text_of
 
 MOST_WORDS = 2000
 LONGEST_WORD = 100
@@ -39,9 +40,7 @@ def read_word_list(path: Path) -> list[str]:
     try:
         if path.stat().st_size > LARGEST_FILE:
             raise GeoVRError(f"{path} is too large for a word list, which holds {MOST_WORDS:,}.")
-        return _without_comments(path.read_text(encoding="utf-8-sig"))
-    except UnicodeDecodeError:
-        raise GeoVRError(f"{path} is not UTF-8 text. Save it as UTF-8, one word a line.") from None
+        return _without_comments(text_of(path.read_bytes()))
     except OSError as error:
         raise GeoVRError(f"The word list {path} cannot be read: {error.strerror}.") from None
 

@@ -5,7 +5,7 @@ import pytest
 
 from geovr_core.api import Library
 from geovr_core.errors import GeoVRError
-from geovr_core.workflows.word_lists import concepts_of, starter_words
+from geovr_core.workflows.word_lists import concepts_of, read_word_list, starter_words
 from tests.services.mock_service import KEY, Reply, Shot, shots
 
 
@@ -137,7 +137,9 @@ def test_word_lists_as_people_save_them(server, geovr, tmp_path):
     _, output = geovr("collect", "--words-file", str(file), "--json")
     assert [each["words"] for each in json.loads(output)] == [["house", "家"], ["palm tree"]]
     file.write_text("café", "utf-16")
-    assert "Save it as UTF-8" in geovr("collect", "--words-file", str(file))[0]
+    assert read_word_list(file) == ["café"]
+    file.write_bytes(b"PK\x03\x04\x14\0\0\0\x08\0")  # A workbook.
+    assert "ordinary characters" in geovr("collect", "--words-file", str(file))[0]
 
 
 @pytest.mark.parametrize("text", ["", " , +", "x" * 101, "a\0b", "cat (drawn)", "a," * 2001])
