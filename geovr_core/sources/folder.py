@@ -115,4 +115,4 @@ def _concepts(photo: Path, root: Path, found: Metadata, source: ConceptsFrom) ->
         photo.parent.relative_to(root).parts if photo.is_relative_to(root) else photo.parts[-2:-1]
     )
     subfolders = tuple(name for name in below if name.lower() not in _WRAPPERS)
-    return subfolders[:1] or (root.name,)
+    return subfolders[:1] or (root.name or "photos",)  # A drive or a network share has no name.

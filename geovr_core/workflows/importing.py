@@ -1,5 +1,6 @@
 """The user's own folders and tables into the library."""
 
+import re
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -48,8 +49,8 @@ class ImportRequest:
 
 
 def typed_path(text: str | Path) -> Path:
-    """A path as typed or pasted: Windows copies it in quotes."""
-    path = Path(str(text).strip().strip('"'))
+    """A path as typed or pasted: Windows and macOS copy it in quotes."""
+    path = Path(re.sub(r"^'(.*)'$", r"\1", str(text).strip().strip('"')))
     return (path.expanduser() if path.parts[:1] == ("~",) else path).absolute()
 
 
@@ -177,7 +178,7 @@ def skipped_file(store: Store, job_id: int | None = None) -> Path:
 
 
 def submit_import(store: Store, request: ImportRequest) -> Job:
-    title = f"Import {typed_path(request.source).name}"
+    title = f"Import {typed_path(request.source).name or request.source}"
     return jobs.submit(store, "import", title, **vars(request))
 
 
@@ -185,7 +186,8 @@ def import_job(task: Task, **parameters: Any) -> dict[str, Any]:
     store, request = task.store, ImportRequest(**parameters)
     if (result := task.notes.get("result")) is None:
         imported = import_photos(store, request, task.progress)
-        write_skipped(imported, skipped_file(store, task.job_id))
+        if imported.skipped:
+            write_skipped(imported, skipped_file(store, task.job_id))
         if imported.kept and not request.vectors:
             jobs.submit(store, "index", "Prepare the imported photos")
         result = {

@@ -219,3 +219,8 @@ def test_unfit_archives_are_refused_and_leave_nothing(library, monkeypatch):
         with pytest.raises(GeoVRError, match=message):
             uploads.receive(library.store, [("first.jpg", BytesIO(b"x")), ("t.zip", archive)])
     assert not list(library.store.folder.rglob("*.jpg"))
+
+
+@pytest.mark.parametrize("pasted", ['"{}"', " '{}' "])
+def test_a_path_may_be_pasted_in_quotes(library, album, pasted):
+    assert preview(library.store, ImportRequest(pasted.format(album))).total == 6

@@ -1,13 +1,14 @@
 import csv
 import struct
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import pytest
 from PIL.ExifTags import GPS, Base
 from PIL.TiffImagePlugin import IFDRational
 
 from geovr_core.errors import GeoVRError
-from geovr_core.sources.folder import ConceptsFrom, read_folder
+from geovr_core.sources.folder import ConceptsFrom, _concepts, read_folder
+from geovr_core.sources.metadata import Metadata
 from geovr_core.sources.pixels import decode
 from geovr_core.sources.record import Skipped
 from tests.photo_files import gps_tags, takeout, write_photo, xmp
@@ -253,3 +254,17 @@ def test_clutter_is_passed_over_and_lookalikes_are_listed(tmp_path):
 def test_a_folder_without_pictures_is_an_error(tmp_path):
     with pytest.raises(GeoVRError, match="holds no JPEG"):
         read_folder(tmp_path)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("padding", ["", "\0", " \n" * 1000])
+def test_padded_xmp_in_any_unicode(tmp_path, encoding, padding):
+    write_photo(tmp_path / "a.jpg")
+    packet = xmp('dc:creator="José"').decode() + padding
+    (tmp_path / "a.xmp").write_bytes(packet.encode(encoding))
+    assert read(tmp_path)["a.jpg"].owner == "José"
+
+
+@pytest.mark.parametrize("root", [PureWindowsPath("E:/"), PureWindowsPath("//nas/pictures")])
+def test_photos_at_the_top_of_a_drive_get_a_concept(root):
+    assert _concepts(root / "a.jpg", root, Metadata(), ConceptsFrom.SUBFOLDERS) == ("photos",)
