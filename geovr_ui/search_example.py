@@ -14,6 +14,7 @@ from geovr_core.library.photos import Photo
 from geovr_core.sources import pixels
 from geovr_core.workflows import annotate
 from geovr_core.workflows.annotator import Trained
+from geovr_core.workflows.export import picture_bytes
 from geovr_core.workflows.labels import Labels, concept_word
 from geovr_core.workflows.result import Region
 from geovr_ui import address, page
@@ -68,7 +69,7 @@ def chosen_example() -> Example:
             raise GeoVRError(example)
         return example
     for photo in store.photos.get([LIKE.get() or 0]):
-        jpeg = pixels.read_file(store.pictures.path(photo.picture))
+        jpeg = picture_bytes(store.pictures.path(photo.picture))
         return Example(photo.title or "Untitled", jpeg, photo)
     raise GeoVRError("This photo is no longer in the library.")
 

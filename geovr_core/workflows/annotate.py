@@ -17,6 +17,7 @@ from geovr_core.features.kind import unit_length
 from geovr_core.library.photos import Photo
 from geovr_core.library.store import Store
 from geovr_core.progress import Progress, silent
+from geovr_core.sources import pixels
 from geovr_core.workflows.annotator import FEATURES, Trained, load_rows
 from geovr_core.workflows.feature_sets import FeatureSet
 from geovr_core.workflows.indexing import index
@@ -53,9 +54,9 @@ class Annotation:
 
 def checked_files(images: Iterable[str | os.PathLike[str]]) -> list[Path]:
     """Refuses a mistyped name or a file that is no picture before any long work starts."""
-    from geovr_core.sources import pixels
-
     files = [Path(images)] if isinstance(images, str | os.PathLike) else list(map(Path, images))
+    if not files:
+        raise GeoVRError("Name one or more image files.")
     for file in files:
         if not file.is_file():
             raise GeoVRError(f"{file} is not a file. Name one or more image files.")
@@ -89,8 +90,6 @@ def annotate_files(
 def describe_files(
     files: list[Path], describe: Describe, progress: Progress = silent
 ) -> np.ndarray:
-    from geovr_core.sources import pixels
-
     def row_of(file: Path) -> np.ndarray:
         with _named(file):
             return describe(np.asarray(pixels.decode(pixels.read_file(file))))
@@ -159,9 +158,7 @@ def _looks(store: Store, labels: Labels, name: str, rows_stored: int) -> np.ndar
 
 @contextmanager
 def _named(file: Path) -> Iterator[None]:
-    from geovr_core.sources.pixels import UnreadablePicture
-
     try:
         yield
-    except UnreadablePicture as error:
+    except pixels.UnreadablePicture as error:
         raise GeoVRError(f"{file} cannot be used: {error}.") from error

@@ -76,3 +76,8 @@ def test_evaluate_names_what_is_wrong_with_a_table(folder, rows, cause):
     (folder / "bad.csv").write_text(rows)
     with pytest.raises(GeoVRError, match=cause):
         geovr("evaluate", folder / "bad.csv")
+
+
+def test_annotate_needs_a_file(taught_library):
+    with pytest.raises(GeoVRError, match="one or more image files"):
+        taught_library.annotate([])
