@@ -14,7 +14,8 @@ State = Literal["waiting", "running", "cancelling", "done", "failed", "cancelled
 RESUMABLE_SECONDS = 7 * 86400
 """How long after it ended a job is listed, and its notes are trusted."""
 
-_ACTIVE = "state IN ('waiting', 'running', 'cancelling')"
+_ACTIVE_STATES = ("waiting", "running", "cancelling")
+_ACTIVE = f"state IN {_ACTIVE_STATES}"
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class Job:
 
     @property
     def active(self) -> bool:
-        return self.state in ("waiting", "running", "cancelling")
+        return self.state in _ACTIVE_STATES
 
 
 class Notes:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from io import BytesIO
 from itertools import compress
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from PIL import Image
@@ -22,6 +22,7 @@ from geovr_core.progress import Progress, silent
 from geovr_core.sources.record import SAMPLE
 from geovr_core.workflows.feature_sets import FeatureSet
 from geovr_core.workflows.ingest import restore_picture
+from geovr_core.workflows.task import Task
 
 FIT_PHOTOS = 5000
 PICTURES_PER_TASK = 16
@@ -56,6 +57,15 @@ def index(
             run.fit_topics()
         if topics:
             run.fold_in(wanted)
+
+
+def index_job(
+    task: Task, features: str = "dinov2", concept: str | None = None, **scope: Any
+) -> None:
+    """`scope` holds the other fields of a `FeatureSet`."""
+    chosen = task.store.concepts.get(concept) if concept else None
+    feature_set = FeatureSet(feature_kind(features), **scope)
+    index(task.store, feature_set, concept=chosen, progress=task.progress)
 
 
 def _pictures(store: Store, features: FeatureSet, concept: Concept | None = None) -> dict[int, str]:

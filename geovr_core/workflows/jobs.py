@@ -27,7 +27,7 @@ KINDS = {
     "annotator": "geovr_core.workflows.annotator:annotator_job",
     "collect": "geovr_core.workflows.collect:collect_job",
     "import": "geovr_core.workflows.importing:import_job",
-    "index": "geovr_core.workflows.jobs:index_job",
+    "index": "geovr_core.workflows.indexing:index_job",
     "refresh": "geovr_core.workflows.refresh:refresh_job",
     "sample": "geovr_core.workflows.sample:sample_job",
 }
@@ -108,19 +108,6 @@ def work(store: Store, kind: str) -> None:
                 except Exception:
                     if store.jobs.get(job.id).active:  # It could not even be marked as failed.
                         raise
-
-
-def index_job(
-    task: Task, features: str = "dinov2", concept: str | None = None, **scope: Any
-) -> None:
-    """`scope` holds the other fields of a `FeatureSet`."""
-    from geovr_core.features import feature_kind
-    from geovr_core.workflows.feature_sets import FeatureSet
-    from geovr_core.workflows.indexing import index
-
-    chosen = task.store.concepts.get(concept) if concept else None
-    feature_set = FeatureSet(feature_kind(features), **scope)
-    index(task.store, feature_set, concept=chosen, progress=task.progress)
 
 
 def _perform(store: Store, queued: Job, watcher: Progress) -> None:

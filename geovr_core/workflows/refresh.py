@@ -1,4 +1,4 @@
-"""Dropping collected photos that their owners have withdrawn, and checking the services."""
+"""Dropping collected photos that their owners have withdrawn."""
 
 from collections.abc import Sequence
 from contextlib import closing
