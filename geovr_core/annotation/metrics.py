@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from sklearn.metrics import average_precision_score
 
 WORDS_PER_PHOTO = 5
 
@@ -30,13 +31,6 @@ def top_words(scores: np.ndarray, count: int = WORDS_PER_PHOTO) -> np.ndarray:
     return given
 
 
-def average_precision(truth: np.ndarray, scores: np.ndarray) -> float:
-    """Of one word. Photos with equal scores share their worst rank, so that order is no help."""
-    everyone, carriers = np.sort(-scores), np.sort(-scores[truth])
-    ranks = np.searchsorted(everyone, carriers, side="right")
-    return float(np.mean(np.searchsorted(carriers, carriers, side="right") / ranks))
-
-
 def measure(truth: np.ndarray, given: np.ndarray, scores: np.ndarray) -> Metrics:
     """Compare given words and retrieval scores with the truth. All are (photos, words)."""
     present = truth.any(axis=0)
@@ -49,6 +43,6 @@ def measure(truth: np.ndarray, given: np.ndarray, scores: np.ndarray) -> Metrics
         recall=recall,
         f1=2 * precision * recall / (precision + recall) if hits.any() else 0.0,
         words_recalled=int(np.count_nonzero(hits)),
-        map=float(np.mean(list(map(average_precision, truth.T, scores[:, present].T)))),
+        map=float(np.mean(list(map(average_precision_score, truth.T, scores[:, present].T)))),
         words=int(present.sum()),
     )

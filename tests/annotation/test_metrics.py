@@ -1,10 +1,7 @@
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from sklearn.metrics import average_precision_score
 
-from geovr_core.annotation.metrics import average_precision, measure, top_words
+from geovr_core.annotation.metrics import measure, top_words
 
 
 def test_a_case_worked_on_paper():
@@ -26,9 +23,3 @@ def test_no_hit_scores_zero():
 
 def test_ties_give_five_words_and_no_more():
     assert top_words(np.zeros((1, 7))).tolist() == [[True] * 5 + [False] * 2]
-
-
-@given(st.lists(st.tuples(st.booleans(), st.integers(0, 5)), max_size=20))
-def test_average_precision_agrees_with_scikit_learn(photos):
-    truth, scores = map(np.array, zip((True, 2), *photos, strict=True))
-    assert average_precision(truth, scores) == pytest.approx(average_precision_score(truth, scores))
