@@ -93,7 +93,7 @@ def _training_set(store: Store, result: Result) -> None:
 
 
 def _describe(title: str, text: str) -> None:
-    st.html(f'<div class="gv-offer"><b>{title}</b><p>{text}</p></div>')
+    page.html("share_offer.html", title=title, text=text)
 
 
 def _download(name: str, build: Callable[[], bytes] | None) -> None:
