@@ -59,7 +59,11 @@ def main() -> None:
             dashboard.visit(page, f"{site}/?word={WORD}")
             dashboard.map_frame(page)
             page.wait_for_timeout(3000)
-            for label, scale in (("Region radius", 1), ("Look over", 1), ("Top photos", 0.35)):
+            for label, scale in (
+                ("Region radius", 1),
+                ("Local or global", 1),
+                ("Top photos", 0.35),
+            ):
                 times[label] = [drag(page, label, scale * spot, OURS) for spot in SPOTS]
         library.store.results.clear()
         port, script = dashboard.free_port(), Path(__file__).with_name("plain_page.py")

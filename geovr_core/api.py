@@ -52,6 +52,11 @@ class Library:
         self.progress = progress
         self.scheduler = scheduler
 
+    def close(self) -> None:
+        """Let go of the folder's files, so that it can be moved. A later call opens them again."""
+        self.store.catalogue.close()
+        self.store.results.close()
+
     def concepts(self) -> list[Concept]:
         return self.store.concepts.all()
 

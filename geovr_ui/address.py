@@ -41,10 +41,16 @@ class Parameter(Generic[Value]):
 
     def bound(self, shown: Any = ...) -> dict[str, Any]:
         """Keywords that tie a widget to it. Give what is `shown` where that is not its value."""
-        key, value = f"address-{self.name}", self.get() if shown is ... else shown
+        # A key shared between pages would count as set, and leave the new page's widget unset.
+        key = f"address-{st.session_state['page']}-{self.name}"
+        value = self.get() if shown is ... else shown
         if st.session_state.get(key, ...) != value:
             st.session_state[key] = value
         return {"key": key, "on_change": lambda: self.set(st.session_state[key])}
+
+    def bound_value(self, shown: Any = ...) -> dict[str, Any]:
+        """With a `value` too: a widget that loads late, after a second run, starts from that."""
+        return self.bound(shown) | {"value": self.get() if shown is ... else shown}
 
 
 def change(parts: Mapping[str, object]) -> None:

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from geovr_core.library.photos import Photo
 from geovr_core.sources.services import services
+from geovr_core.workflows import terms
 
 MOST_THUMBNAILS = 200
 
@@ -29,8 +30,7 @@ class Budget:
     @property
     def notices(self) -> list[str]:
         """What the services of the photos shown require the page to say."""
-        found = (services()[name].notice for name in self._by_service if name in services())
-        return [notice for notice in found if notice]
+        return terms.notices(self._by_service)
 
     def admit(self, photo: Photo) -> bool:
         if photo.id in self.shown:

@@ -9,12 +9,13 @@ import streamlit as st
 
 from geovr_core.workflows.evidence import GridPoint
 from geovr_core.workflows.ranking import Row
-from geovr_core.workflows.wording import decimal, p_phrase, percent, span
+from geovr_core.workflows.wording import decimal, p_phrase, percent, span, town
 
 Figure = dict[str, Any]
 GREEN, GREY, AMBER, BLUE = "#14956b", "#8a93a3", "#c28400", "#2f6fde"
 VERDICT_COLOURS = {"regional": GREEN, "untested": AMBER, "one place": BLUE}
-LABELLED_POINTS = 8
+LABEL_SIZE = (0.24, 0.16)
+"""As parts of the entropy chart's width and height."""
 _SHARE_AXIS = {"tickformat": ".0%", "zerolinecolor": GREY, "zeroline": True}
 
 
@@ -59,7 +60,7 @@ def score_chart(rows: Sequence[Row], score: str) -> Figure:
 
 def entropy_chart(rows: Sequence[Row]) -> Figure:
     spots = np.array([(row.geographic_entropy, row.visual_entropy) for row in rows])
-    named = _far_apart(spots, LABELLED_POINTS)
+    named = _with_room(spots)
     dots: dict[str, Any] = _of_rows(rows) | {
         "type": "scatter",
         "mode": "markers+text",
@@ -107,7 +108,7 @@ def radius_chart(points: Sequence[GridPoint]) -> Figure:
     """The regional share at each point's radius."""
     bars = {
         "type": "bar",
-        "x": [f"{point.radius_km:,g} km" for point in points],
+        "x": [f"{p.radius_km:,g} km<br>{_label(town(p.odd_region or ''), 14)}" for p in points],
         "y": [point.regional_share for point in points],
         "customdata": [f"{point.radius_km:g}" for point in points],
         "error_y": _intervals(points),
@@ -116,7 +117,7 @@ def radius_chart(points: Sequence[GridPoint]) -> Figure:
         "hoverinfo": "text",
         "width": 0.55,
     }
-    return _figure([bars], {"type": "category"}, _SHARE_AXIS)
+    return _figure([bars], {"type": "category", "tickangle": 0}, _SHARE_AXIS)
 
 
 def _figure(traces: list[dict[str, Any]], x: dict[str, Any], y: dict[str, Any]) -> Figure:
@@ -158,15 +159,16 @@ def _intervals(scored: Sequence[Row | GridPoint]) -> dict[str, Any]:
     }
 
 
-def _far_apart(spots: np.ndarray, most: int) -> list[int]:
-    """The first point, then whichever is furthest from those chosen, while labels have room."""
-    scaled = spots / np.maximum(np.ptp(spots, axis=0), 1e-9) / (0.25, 0.14)
-    chosen = [0]
-    while len(chosen) < most:
-        gaps = np.abs(scaled[:, None] - scaled[chosen]).max(axis=2).min(axis=1)
-        if gaps.max() < 1:
-            break
-        chosen.append(int(gaps.argmax()))
+def _with_room(spots: np.ndarray) -> list[int]:
+    """The first points whose label, above them, would cover neither a point nor another label."""
+    scaled = spots / np.maximum(np.ptp(spots, axis=0), 1e-9) / LABEL_SIZE
+    chosen: list[int] = []
+    for place, spot in enumerate(scaled):
+        across, up = (scaled - spot).T
+        covered = (np.abs(across) < 0.55) & (up > 0.2) & (up < 1.4)
+        crowded = (np.abs(across[chosen]) < 1) & (np.abs(up[chosen]) < 1)
+        if not (covered.any() or crowded.any()):
+            chosen.append(place)
     return chosen
 
 

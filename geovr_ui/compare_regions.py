@@ -17,7 +17,8 @@ LEVEL = 0.05
 
 def two_regions(inquiry: Inquiry, result: Result) -> None:
     if len(result.regions) < 2:
-        page.notice("There are not two regions to compare. A smaller radius may find more.")
+        hint = "A smaller radius may find more." if result.regions else "Check the Options."
+        page.notice(f"There are not two regions to compare. {hint}")
         return
     pair = _chosen_pair(result)
     comparison = evidence.compare(inquiry, pair[0].number, pair[1].number)
@@ -63,6 +64,7 @@ def _side(
     st.selectbox(
         f"{parameter.name.capitalize()} region",
         list(labels),
+        list(labels).index(side.region.name),
         format_func=labels.__getitem__,
         label_visibility="collapsed",
         key=bound["key"],
@@ -78,7 +80,7 @@ def _matrix(result: Result, pair: tuple[Region, Region]) -> None:
         page.html(
             "compare_matrix.html",
             result=result,
-            regions=result.regions,
+            regions=[region for region in result.regions if not region.thin],
             pair=[region.number for region in pair],
             largest=max(0.1, *contrasts),
             level=LEVEL,

@@ -21,18 +21,21 @@ def other_settings(inquiry: Inquiry, result: Result) -> None:
     points = evidence.stability(inquiry)
     left, right = st.container(key="compare").columns(2, gap="small")
     with left:
-        _share(points)
+        _share(result, points)
         _classic_score(inquiry, points)
     with right:
         _representatives(inquiry, points)
         _rank(inquiry, points)
 
 
-def _share(points: Sequence[GridPoint]) -> None:
+def _share(result: Result, points: Sequence[GridPoint]) -> None:
     radii = list({point.radius_km: point for point in points}.values())
     regional = sum(point.verdict == "regional" for point in radii)
     title = f"Regional at {regional} of {len(radii)} radii"
-    with page.panel("share", title, "the share with its 95% interval; green is regional"):
+    detail = "green bars; under each, the region that stands out"
+    if not any(region.round for region in result.regions):
+        title, detail = "The radius does not change these regions", ""
+    with page.panel("share", title, detail):
         figure = charts.radius_chart(radii)
         charts.show(figure, "radius-chart", lambda radius: address.RADIUS.set(float(radius)))
 
@@ -49,7 +52,7 @@ def _classic_score(inquiry: Inquiry, points: Sequence[GridPoint]) -> None:
             return 0, "", "no score"
         return (score / max(scores)) ** 2, f"{score:.2f}"[1:], wording.decimal(score)
 
-    with page.panel("classic", f"Classic score {ends}", "bluer is higher"):
+    with page.panel("classic", f"Visual regionality {ends}", "the classic score"):
         _grid(inquiry, points, cell)
 
 

@@ -33,7 +33,11 @@ REGION_KINDS = {
 def chosen_concept(concepts: Sequence[Concept]) -> Concept:
     """The one in the address. Without one it is the user's largest, or the sample's first."""
     asked = address.WORD.get()
-    if asked and (found := library().store.concepts.find(asked)):
+    if (
+        asked
+        and (found := library().store.concepts.find(asked))
+        and found.id in {c.id for c in concepts}
+    ):
         return found
     if asked:
         st.toast("The library has no such word, so here is another.")
@@ -50,33 +54,35 @@ def control_bar(
     """The word, where there is one, and the settings. `more` adds a page's own options."""
     with st.container(key="controls", horizontal=True, vertical_alignment="bottom", gap="medium"):
         if concept:
-            names = [each.name for each in concepts]
-            st.selectbox("Word", names, width=200, **address.WORD.bound(concept.name))
+            names = [concept.name if each.id == concept.id else each.name for each in concepts]
+            bound = address.WORD.bound(concept.name)
+            st.selectbox("Word", names, names.index(concept.name), width=200, **bound)
         st.select_slider(
             "Region radius",
             sorted({*map(float, RADII), address.RADIUS.get()}),
             format_func="{:,g} km".format,
             help="How far a region reaches from its centre. A few km studies one city.",
-            **address.RADIUS.bound(),
+            **address.RADIUS.bound_value(),
         )
         st.slider(
-            "Look over place (α)",
+            "Local or global look (α)",
             *limits.ALPHA,
             step=0.01,
             help="Low picks the photos most like their own region’s. High favours photos that "
             "also resemble the word’s photos everywhere. It does not change the verdict.",
-            **address.ALPHA.bound(),
+            **address.ALPHA.bound_value(),
         )
         st.slider(
             "Top photos",
             *limits.TOP,
             help="How many photos represent each region.",
-            **address.TOP.bound(),
+            **address.TOP.bound_value(),
         )
         st.segmented_control(
             "Method",
             get_args(Method),
             format_func=str.capitalize,
+            default=address.METHOD.get(),
             required=True,
             help="Robust gives every photographer one voice and merges near-duplicates. "
             "Classic is the method exactly as Kawakubo and Yanai published it.",
@@ -113,7 +119,7 @@ def _options(found: Facets, one_word: bool, more: Callable[[], None] | None) -> 
         right.toggle(
             "Hide unlikely photos",
             help="Leaves out photos that probably do not show the word, by the library’s tags.",
-            **address.HIDE_UNLIKELY.bound(),
+            **address.HIDE_UNLIKELY.bound_value(),
         )
     if more:
         more()
@@ -125,7 +131,7 @@ def _region_options(found: Facets) -> None:
     st.selectbox(
         "Regions are", list(kinds), format_func=kinds.__getitem__, **address.REGION_BY.bound()
     )
-    st.slider("Number of regions", *limits.REGIONS, **address.REGIONS.bound())
+    st.slider("Number of regions", *limits.REGIONS, **address.REGIONS.bound_value())
     usual = feature_kinds()[METHOD_FEATURES[address.METHOD.get()]].label
     labels = {name: kind.label for name, kind in feature_kinds().items()}
     st.selectbox(
@@ -150,7 +156,9 @@ def _filters(found: Facets) -> None:
             picked = st.session_state[bound["key"]]
             address.YEARS.set(None if picked == whole else picked)
 
-        st.slider("Years", whole[0], whole[1], key=bound["key"], on_change=keep_years)
+        st.slider(
+            "Years", whole[0], whole[1], chosen or whole, key=bound["key"], on_change=keep_years
+        )
     st.selectbox(
         "Season, as felt where the photo was taken",
         get_args(Season),

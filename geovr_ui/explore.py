@@ -7,7 +7,6 @@ from dataclasses import replace
 import streamlit as st
 
 from geovr_core.library.concepts import Concept
-from geovr_core.workflows import wording
 from geovr_ui import address, page
 from geovr_ui.controls import chosen_concept, control_bar, service_label
 from geovr_ui.map_view import show_map
@@ -63,15 +62,7 @@ def _two_words(sides: Sequence[Side], pages: int) -> None:
 
 
 def _headline(side: Side, alone: bool) -> None:
-    result = side.result
-    writers = (wording.score_sentence, wording.background_sentence)
-    page.html(
-        "headline.html",
-        result=result,
-        notes=[sentence for write in writers if (sentence := write(result))],
-        alone=alone,
-        region=address.REGION.get(),
-    )
+    page.html("headline.html", result=side.result, alone=alone, region=address.REGION.get())
 
 
 def _tools(side: Side, pages: int, pair: bool = False) -> None:
@@ -139,5 +130,5 @@ def _more_options(concepts: Sequence[Concept], concept: Concept) -> None:
     right.toggle(
         "Street map",
         help="Loads tiles from OpenStreetMap, which then sees where you look.",
-        **address.STREETS.bound(),
+        **address.STREETS.bound_value(),
     )

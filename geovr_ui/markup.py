@@ -7,6 +7,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from jinja2.utils import htmlsafe_json_dumps
 
 from geovr_core.library.photos import Photo
+from geovr_core.sources.text import web_address
 from geovr_core.workflows import wording
 
 STATIC = Path(__file__).with_name("static")
@@ -26,9 +27,11 @@ def credit_line(photo: Photo) -> str:
     return " · ".join(filter(None, (photo.credit, photo.license)))
 
 
-def web_address(address: str | None) -> str | None:
-    """The address if a link may lead there: a table could hold `javascript:` as well."""
-    return address if address and address.lower().startswith(("https://", "http://")) else None
+def place_of(photo: Photo) -> str:
+    """Its own town, which can lie far from the one that names its region."""
+    from geovr_core.gazetteer import place_name
+
+    return "" if photo.lat is None or photo.lon is None else place_name(photo.lat, photo.lon, 10)
 
 
 def _json(value: object) -> str:
@@ -46,6 +49,6 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.globals |= {"wording": wording, "credit_line": credit_line}
+    environment.globals |= {"wording": wording, "credit_line": credit_line, "place_of": place_of}
     environment.filters |= {"web_address": web_address, "json": _json}
     return environment

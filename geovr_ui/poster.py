@@ -159,7 +159,7 @@ class _Sheet:
         if missing := len(self._lettering.missing):
             letters = wording.counted(missing, "character")
             warning = f"This computer has no font for {letters}, shown as “?”."
-        ending = [*notices(p for shown in photos for p in shown), warning or "", MAKERS]
+        ending = [*notices({p.service for shown in photos for p in shown}), warning or "", MAKERS]
         write(" ".join(ending), (WIDTH / 2, HEIGHT - MARGIN - 11), 11, (width, 2))
         return warning
 

@@ -24,17 +24,13 @@ def present(concepts: Sequence[Concept]) -> None:
     if not (inquiry := ready_inquiry(chosen_concept(concepts))):
         return
     side = Side(inquiry, inquiry.result())
-    regions, current = side.result.regions, side.selected
-    page.html("present_head.html", result=side.result, region=current)
+    page.html("present_head.html", result=side.result, region=side.selected)
     left, right = st.container(key="slide").columns([2, 3], gap="small")
     with right:
         page.html("present_pictures.html", rows=_rows(_pictures(side)))
     with left:
         show_map(side_scene(side), height="var(--gv-slide)")
-    names = [None, *(region.name for region in regions)]
-    step = current.number if current else 0
-    before, after = names[step - 1], names[(step + 1) % len(names)]
-    page.html("present_steps.html", regions=regions, current=current, before=before, after=after)
+    page.html("present_steps.html", regions=side.result.regions, current=side.selected)
 
 
 def _pictures(side: Side) -> list[tuple[Region | None, Photo]]:

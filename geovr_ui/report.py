@@ -19,10 +19,10 @@ from geovr_core.errors import GeoVRError
 from geovr_core.executor import open_executor, run_all
 from geovr_core.library.concepts import Concept
 from geovr_core.library.photos import Photo
+from geovr_core.library.pictures import picture_bytes
 from geovr_core.library.store import Store
 from geovr_core.progress import Progress, silent
 from geovr_core.workflows import ranking
-from geovr_core.workflows.export import picture_bytes
 from geovr_core.workflows.inquiry import open_inquiry
 from geovr_core.workflows.result import Result
 from geovr_core.workflows.settings import COLUMN, COMMON, COUNTRIES, PINS, Settings
@@ -110,7 +110,7 @@ def make_report(
         along=along_axis([0, 0.05, *ends]),
         settings=settings_phrase(settings),
         recipe=json.dumps(asdict(settings), ensure_ascii=False),
-        notices=notices([*embedded, *linked]),
+        notices=notices({photo.service for photo in (*embedded, *linked)}),
         styles=static_text("geovr.css") + static_text("report.css"),
         made=f"{date.today().isoformat()} with GeoVR {version('geovr')}",
     )

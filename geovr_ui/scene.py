@@ -16,6 +16,8 @@ from geovr_ui.budget import service_cap
 from geovr_ui.markup import credit_line
 
 ACCENT = "#2f6fde"
+FOCUS_KM = 120
+"""How much of a photo's surroundings to show, at most, when it is found on the map."""
 Bounds = list[list[float]]
 
 
@@ -110,6 +112,10 @@ def bounds(lat: ArrayLike, lon: ArrayLike) -> Bounds | None:
     if np.ptp(lon % 360) < np.ptp(lon) - 120:
         lon = lon % 360
     return [[float(lat.min()), float(lon.min())], [float(lat.max()), float(lon.max())]]
+
+
+def surroundings(lat: float, lon: float, radius_km: float = FOCUS_KM) -> Bounds | None:
+    return bounds(*np.transpose(outline(lat, lon, min(radius_km, FOCUS_KM))))
 
 
 def _region(region: Region, radius_km: float) -> dict[str, Any]:

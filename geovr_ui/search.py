@@ -25,12 +25,11 @@ def search_page() -> None:
             placeholder="Words, such as: house, snow",
             icon=":material/search:",
             label_visibility="collapsed",
-            **QUERY.bound(QUERY.get() or ""),
+            **QUERY.bound_value(QUERY.get() or ""),
         )
         upload_box()
 
-    # Always a container: an element that came and went above the map would rebuild the map.
-    with st.container():
+    with page.status_bar():
         if DRAWN.get() and has_sample and not library_labels(store).drawn:
             back = ("Search my photos", fresh() | DRAWN.changed_to(False), None)
             page.notice("You are searching the drawn sample.", actions=[back])

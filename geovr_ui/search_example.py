@@ -11,10 +11,10 @@ from streamlit.delta_generator import DeltaGenerator
 from geovr_core.errors import GeoVRError
 from geovr_core.library.concepts import Concept
 from geovr_core.library.photos import Photo
+from geovr_core.library.pictures import picture_bytes
 from geovr_core.sources import pixels
 from geovr_core.workflows import annotate
 from geovr_core.workflows.annotator import Trained
-from geovr_core.workflows.export import picture_bytes
 from geovr_core.workflows.labels import Labels, concept_word
 from geovr_core.workflows.result import Region
 from geovr_ui import address, page

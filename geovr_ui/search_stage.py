@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -10,11 +9,10 @@ from geovr_core.library.photos import Photo
 from geovr_ui import address, bridge, page
 from geovr_ui.map_view import show_map
 from geovr_ui.photo_dialog import photo_dialog
-from geovr_ui.scene import ACCENT, Scene, bounds, outline
+from geovr_ui.scene import ACCENT, Scene, bounds, surroundings
 
 COLOURS = (ACCENT, "#e0561f")
 """Of photos that carry the words, and of those that were found by their look."""
-FOCUS_KM = 120
 
 
 def open_photo() -> None:
@@ -35,7 +33,7 @@ def stage(name: str, dots: Scene, photos: Sequence[tuple[Photo, int]]) -> DeltaG
         dots.thumbnails[-1]["rank"] = rank
         if photo.id == address.FOCUS.get():
             dots.focus = photo.id
-            view = bounds(*np.transpose(outline(photo.lat, photo.lon, FOCUS_KM)))
+            view = surroundings(photo.lat, photo.lon)
     dots.colours, dots.flight = COLOURS, (repr((name, bridge.flights())), view)
     left, right = st.container(key="stage").columns([5, 7], gap="small")
     with left:

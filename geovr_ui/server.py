@@ -21,8 +21,8 @@ from starlette.staticfiles import StaticFiles
 
 from geovr_core.api import Library
 from geovr_core.errors import GeoVRError
+from geovr_ui.markup import STATIC
 
-STATIC = Path(__file__).with_name("static")
 _BASE = "/" + "/".join(filter(None, (st.get_option("server.baseUrlPath").strip("/"), "geovr")))
 # Only this server's pages know it, so no other site or program can ask for a picture.
 PICTURES = f"{_BASE}/pictures/{secrets.token_urlsafe(16)}/"

@@ -33,7 +33,7 @@ def main() -> None:
     if (target := bridge.listen(name)) in pages:
         st.switch_page(pages[str(target)], query_params=st.session_state["next_address"])
 
-    st.session_state.update(budget=Budget(), explained=set())
+    st.session_state.update(page=name, budget=Budget(), explained=set())
     st.html(_styles())
     if name != PRESENT:
         query = urlencode(address.shared_parts())

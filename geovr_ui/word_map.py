@@ -3,11 +3,8 @@
 import numpy as np
 
 from geovr_ui import address, bridge, page
-from geovr_ui.scene import Bounds, Scene, bounds, concept_scene, outline
+from geovr_ui.scene import Bounds, Scene, bounds, concept_scene, outline, surroundings
 from geovr_ui.shelves import Side
-
-FOCUS_KM = 120
-"""How much of a photo's surroundings to show, at most, when it is found on the map."""
 
 
 def side_scene(side: Side) -> Scene:
@@ -38,8 +35,7 @@ def _focus(side: Side, scene: Scene) -> Bounds | None:
                 scene.focus = photo.id
                 if all(thumbnail["id"] != photo.id for thumbnail in scene.thumbnails):
                     scene.add_thumbnails([photo], page.src, label=-1)
-                reach = min(FOCUS_KM, side.result.settings.radius_km)
-                return bounds(*np.transpose(outline(photo.lat, photo.lon, reach)))
+                return surroundings(photo.lat, photo.lon, side.result.settings.radius_km)
     return None
 
 

@@ -18,7 +18,7 @@ for group in (analysing, collecting, importing, words, exporting, curating, mana
 def run() -> None:
     """A user's mistake ends in one line on standard error."""
     if isinstance(sys.stdout, TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
         sys.exit(app(prog_name="geovr", standalone_mode=False))
     except typer.TyperException as error:

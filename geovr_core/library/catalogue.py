@@ -34,7 +34,7 @@ class Catalogue:
             self._create()
         (version,) = self.query("PRAGMA user_version")[0]
         if version > FORMAT_VERSION:
-            self._local.connection.close()
+            self.close()
             raise GeoVRError(
                 f"The library {path.parent} has format {version}, from a newer GeoVR than this "
                 f"one (format {FORMAT_VERSION}). Upgrade GeoVR to open it."
@@ -68,6 +68,11 @@ class Catalogue:
 
     def set_meta(self, key: str, value: str | int) -> None:
         self.query("INSERT OR REPLACE INTO meta VALUES (?, ?)", [key, value])
+
+    def close(self) -> None:
+        """This thread's connection. Other threads' close when those end."""
+        if connection := vars(self._local).pop("connection", None):
+            connection.close()
 
     def damaged(self) -> GeoVRError:
         return GeoVRError(

@@ -1,11 +1,13 @@
 """Stored pictures: one small JPEG for each distinct original."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
+from geovr_core.errors import GeoVRError
 from geovr_core.library.catalogue import Catalogue, id_list
 
 
@@ -15,6 +17,13 @@ class NewPicture:
     width: int
     height: int
     fingerprint: bytes
+
+
+def picture_bytes(stored: Path) -> bytes:
+    try:
+        return stored.read_bytes()
+    except OSError as error:
+        raise GeoVRError("A stored picture is missing. Run `geovr check`.") from error
 
 
 class Pictures:
@@ -69,4 +78,5 @@ class Pictures:
             for (digest,) in unused:
                 # Another process may have stored it again since.
                 if self.find(digest) is None:
-                    self.path(digest).unlink(missing_ok=True)
+                    with suppress(OSError):  # Windows keeps a file that is being read.
+                        self.path(digest).unlink()

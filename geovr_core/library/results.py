@@ -70,6 +70,11 @@ class Results:
     def clear(self) -> None:
         self._run("DELETE FROM results")
 
+    def close(self) -> None:
+        if self._connection:
+            self._connection.close()
+        self._connection = None
+
     def _run(self, sql: str, *parameters: Any) -> list[Any]:
         with self._lock:
             try:
@@ -93,9 +98,7 @@ class Results:
         return self._connection
 
     def _discard(self) -> None:
-        if self._connection:
-            self._connection.close()
-        self._connection = None
+        self.close()
         for ending in ("", "-wal", "-shm"):
             with suppress(OSError):
                 Path(f"{self.path}{ending}").unlink()

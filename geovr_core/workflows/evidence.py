@@ -66,6 +66,8 @@ class GridPoint:
     interval: tuple[float, float] | None
     p_value: float | None
     visual_regionality: float | None
+    odd_region: str | None
+    """The name of the region that stands out, if one does."""
     kept: float | None
     """The share of the chosen settings' representatives that are representatives here too."""
     rank: int | None = None
@@ -172,7 +174,7 @@ def check_owner(store: Store, owner: str) -> str:
 
 
 def _grid_point(settings: Settings, answer: Answer, chosen: list[list[int]]) -> GridPoint:
-    figures = headline(answer)
+    figures, odd = headline(answer), answer[0]["share"]["odd_region"]
     wanted = {photo for top in chosen for photo in top[: settings.top]}
     found = {photo for top in answer[1]["tops"] for photo in top}
     names = ("verdict", "regional_share", "interval", "p_value", "visual_regionality")
@@ -180,6 +182,7 @@ def _grid_point(settings: Settings, answer: Answer, chosen: list[list[int]]) -> 
         settings.radius_km,
         settings.alpha,
         settings.top,
+        odd_region=None if odd is None else answer[0]["regions"][odd]["name"],
         kept=len(wanted & found) / len(wanted) if wanted else None,
         **{name: figures[name] for name in names},
     )

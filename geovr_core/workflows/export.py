@@ -18,6 +18,7 @@ import numpy as np
 from geovr_core.analysis.split import held_out
 from geovr_core.errors import GeoVRError
 from geovr_core.library.photos import Photo
+from geovr_core.library.pictures import picture_bytes
 from geovr_core.library.store import Store
 from geovr_core.spreadsheet import to_csv
 from geovr_core.workflows.inquiry import Inquiry, open_inquiry
@@ -142,7 +143,7 @@ def make_dataset(
     readme = _README.format(concept=result.concept, unit=unit, answer=answer)
     choices = {"per_region": per_region, "any_licence": any_licence, "split_by": unit}
     documents = {
-        "README.txt": "\n".join([readme, *notices(photo for _, _, photo in chosen)]),
+        "README.txt": "\n".join([readme, *notices({photo.service for _, _, photo in chosen})]),
         "settings.json": json.dumps(_recipe(result, choices, training), indent=2),
         "regions.geojson": json.dumps(regions_geojson(inquiry, result)),
         "manifest.csv": to_csv(rows, MANIFEST_COLUMNS),
@@ -159,13 +160,6 @@ def checked_folder(folder: str | os.PathLike[str]) -> Path:
     if taken:
         raise GeoVRError(f"{folder} is in use, and nothing is overwritten. Name a new folder.")
     return folder
-
-
-def picture_bytes(stored: Path) -> bytes:
-    try:
-        return stored.read_bytes()
-    except OSError as error:
-        raise GeoVRError("A stored picture is missing. Run `geovr check`.") from error
 
 
 def file_name(text: str) -> str:

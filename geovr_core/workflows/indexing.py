@@ -17,6 +17,7 @@ from geovr_core.features import feature_kind
 from geovr_core.features.topics import fit_topics, fold_in
 from geovr_core.library.concepts import Concept
 from geovr_core.library.features import Model
+from geovr_core.library.pictures import picture_bytes
 from geovr_core.library.store import Store
 from geovr_core.progress import Progress, silent
 from geovr_core.sources.record import SAMPLE
@@ -170,10 +171,7 @@ class _Run:
     def _read(self, picture: int) -> bytes:
         if self.store.pictures.find(self.digests[picture]) is None:
             restore_picture(self.store, self.digests[picture])
-        try:
-            return self.store.pictures.path(self.digests[picture]).read_bytes()
-        except OSError as error:
-            raise GeoVRError("A stored picture is missing. Run `geovr check`.") from error
+        return picture_bytes(self.store.pictures.path(self.digests[picture]))
 
 
 def _batches(items: Sequence[Item], size: int) -> list[Sequence[Item]]:

@@ -1,6 +1,6 @@
 """What a photo's licence and service ask of anything that leaves the library."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import islice
 
 from geovr_core.library.photos import Photo
@@ -33,7 +33,6 @@ def best_to_share(inquiry: Inquiry, count: int, any_licence: bool) -> list[dict[
     return [first(inquiry.store.photos.get(order[:DEEPEST_RANK])) for order in orders]
 
 
-def notices(photos: Iterable[Photo]) -> list[str]:
-    """The sentences that these photos' services require."""
-    used = {photo.service for photo in photos}
+def notices(used: Collection[str]) -> list[str]:
+    """The sentences that these services require wherever their photos are shown."""
     return [each.notice for name, each in services().items() if name in used and each.notice]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from geovr_core.workflows.result import Result
+    from geovr_core.workflows.result import Region, Result
 
 LEFT_OUT = {
     "duplicates": "merged as near-duplicates",
@@ -48,6 +48,11 @@ def p_phrase(p_value: float | None) -> str:
     return f"p = {chance(p_value)}".replace("= <", "<")
 
 
+def town(region: str) -> str:
+    """A region's name, where there is little room."""
+    return region.removeprefix("Near ").split(",")[0]
+
+
 def source_noun(result: Result) -> str:
     """What a region's sources are called."""
     return "photographer" if result.grouping == "photographer" else "source"
@@ -78,8 +83,23 @@ def score_sentence(result: Result) -> str | None:
     if result.p_value is not None:
         figures.append(p_phrase(result.p_value))
     brackets = f" ({'; '.join(figures)})" if figures else ""
-    score = f"Region explains {percent(result.regional_share)} of how its photos differ{brackets}."
+    share = percent(result.regional_share)
+    score = (
+        f"Region explains {share} of how its photos differ{brackets}."
+        if result.regional_share > 0
+        else f"Region explains none of how its photos differ: the share is {share}{brackets}."
+    )
+    if result.verdict == "no evidence" and (result.p_value or 1) <= 0.05:
+        return f"{score} That is close, but “regional” takes p ≤ 0.01."
     return f"{score} {result.reason}" if result.reason else score
+
+
+def most_different(result: Result) -> Region | None:
+    """Of a regional word: the odd region out, or else the one that comes nearest to that."""
+    scored = [region for region in result.regions if region.contrast is not None]
+    if result.verdict != "regional" or len(scored) < 3:
+        return None
+    return max(scored, key=lambda r: (r.number == result.odd_region, r.contrast or 0))
 
 
 def basis_sentence(result: Result) -> str:
@@ -90,7 +110,7 @@ def basis_sentence(result: Result) -> str:
         f"{counted(result.photos, 'photo')}{who}, {result.coverage:.0%} of them in "
         f"{counted(len(result.regions), 'region')}, grouped by {result.grouping}."
         if result.photos
-        else "No photo counts."
+        else "No photo is counted."
     )
     return counts + (f" Not counted: {', '.join(rest)}." if rest else "")
 
@@ -106,8 +126,12 @@ def confound_sentence(result: Result) -> str | None:
 def background_sentence(result: Result) -> str | None:
     if (background := result.background) is None:
         return None
-    standing = "clearly above" if background.exceeded else "not clearly above"
-    return f"The library’s other photos score {percent(background.share)}; this is {standing} that."
+    others = f"the {percent(background.share)} of the library’s other photos"
+    if background.exceeded:
+        return f"That is clearly more than {others}."
+    if result.verdict == "regional":
+        return f"But any photos differ a little by region: this is not clearly more than {others}."
+    return f"That is not clearly more than {others}."
 
 
 def notes(result: Result) -> list[str]:

@@ -27,8 +27,21 @@ function start() {
   new MutationObserver(followTheme).observe(app, { attributeFilter: ["class"] });
   followTheme();
   document.addEventListener("keydown", geovr.pressed);
+  // A data-step moves along the data-stops. Quick presses count on from the last, ahead of the page.
+  let last = { stop: 0, time: -Infinity };
+  function step(by) {
+    const stops = [...document.querySelectorAll("[data-stop]")];
+    const shown = stops.findIndex((stop) => stop.hasAttribute("aria-current"));
+    const stop = ((performance.now() - last.time < 1500 ? last.stop : shown) + by + stops.length) % stops.length;
+    stops[stop].click();
+    last = { stop, time: performance.now() };
+  }
   document.addEventListener("click", (event) => {
-    const target = event.target.closest("[data-set], a[href]");
+    const target = event.target.closest("[data-set], [data-step], a[href]");
+    if (target?.dataset.step) return step(Number(target.dataset.step));
+    last.time = -Infinity;
+    // A button that removes itself must not pass a double click on to the one that takes its place.
+    if (event.detail > 1 && target?.hasAttribute("data-once")) return;
     if (!target?.dataset.set || (target.href && (event.ctrlKey || event.metaKey))) return;
     event.preventDefault();
     geovr.send({ set: JSON.parse(target.dataset.set), page: target.dataset.page });

@@ -55,7 +55,7 @@ window.sceneMap = function (map, { send = () => {}, pictureAddress = null, still
     pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     pen.clearRect(0, 0, TILE, TILE);
     if (!scene) return;
-    const radius = coords.z < 4 ? 2.4 : 3.6;
+    const radius = coords.z < 4 && scene.labels.length > 100 ? 2.4 : 3.6;
     const spots = new Map(); // One dot for each colour and pair of pixels is all that shows.
     eachDot(coords.multiplyBy(TILE), 256 * 2 ** coords.z, TILE, TILE, (i, left, top) => {
       const label = scene.labels[i];

@@ -32,7 +32,7 @@ def test_eight_tabs_move_sliders_during_an_import(browser, sample_library, copy_
                 tab.goto(f"{site}/?word={word}&alpha=0.{n + 1}&top={3 * n + 1}")
                 tab.wait_for_selector(".gv-status")
             importing = importer.submit(keep_importing, library.store.folder, tmp_path, stop)
-            moves = [("Top photos", "500 0.{} {}"), ("Look over place", "500 0.{}1 {}")]
+            moves = [("Top photos", "500 0.{} {}"), ("Local or global look", "500 0.{}1 {}")]
             for slider, settings in [*moves, ("Region radius", "600 0.{}1 {}")]:
                 for tab in tabs:
                     nudge(tab, slider)

@@ -38,7 +38,7 @@ def test_sliders_change_the_result_and_leave_the_map_alone(page, sample_site, sa
 
     nudge(page, "Region radius")
     shows(page, "750 0.61 5 robust")
-    nudge(page, "Look over place")
+    nudge(page, "Local or global look")
     shows(page, "750 0.62 5 robust")
     expect(page.locator(".gv-status")).to_contain_text("Computed")
     nudge(page, "Top photos")
@@ -57,6 +57,10 @@ def test_sliders_change_the_result_and_leave_the_map_alone(page, sample_site, sa
     page.get_by_role("link", name="Compare").click()
     expect(page.locator(".gv-matrix")).to_be_visible()
     assert query(page) == {"word": HOUSE, "radius": "750", "alpha": "0.62"}
+    page.go_back()
+    expect(page.locator(".gv-shelf").first).to_be_visible()
+    settle(page)
+    expect(page.get_by_test_id("stSliderThumbValue")).to_have_text(["750 km", "0.62", "5"])
 
 
 def test_clicks_go_from_grid_to_map_and_from_map_to_photo(page, sample_site, house):
@@ -219,5 +223,9 @@ def test_presenting_steps_through_the_regions_by_keyboard(page, sample_site, hou
     assert ids(page.locator(".gv-wall")) == [p.id for p in house.regions[0].representatives]
     assert page.locator(".gv-wall img").first.bounding_box()["width"] > 300
     arrives(map_frame(page), house.regions[0].lat, house.regions[0].lon)
+    for _ in range(4):
+        page.keyboard.press("ArrowRight")
+    expect(title).to_contain_text(house.regions[4].name)
+    settle(page)
     page.keyboard.press("Escape")
     expect(page.get_by_role("button", name="All regions")).to_be_visible()

@@ -80,6 +80,7 @@ def test_a_photo_gives_its_words_look_alikes_and_regions(page, site, library):
     settle(page)
     assert all("cat" not in photo.path for photo in library.store.photos.get(photos_shown(page)))
 
+    page.locator(".gv-result").first.hover()
     page.get_by_role("button", name="Search by this photo").first.click()
     expect(page.locator(".gv-example .gv-card")).to_be_visible()
     assert set(query(page)) == {"like"}

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 from streamlit.testing.v1 import AppTest
 
@@ -21,6 +23,12 @@ def drawn(library, years=None):
     buttons = [button.proto for button in app.get("download_button")]
     assert all(button.disabled != bool(button.deferred_file_id) for button in buttons)
     return app, [button.label for button in buttons if not button.disabled]
+
+
+@pytest.fixture(autouse=True)
+def main_module_kept(monkeypatch):
+    """AppTest leaves its script as `__main__`, which later tests' child processes would run."""
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
 
 
 @pytest.fixture

@@ -34,7 +34,8 @@ def test_a_file_is_no_library_folder(tmp_path):
 def test_a_moved_library_gives_the_same_result(sample_library, copy_of, tmp_path):
     library = copy_of(sample_library)
     before = library.analyze(HOUSE)
-    moved = Library(shutil.copytree(library.store.folder, tmp_path / "elsewhere é 家"))
+    library.close()
+    moved = Library(shutil.move(library.store.folder, tmp_path / "elsewhere é 家"))
     assert moved.analyze(HOUSE) == before
     assert moved.store.pictures.path(before.regions[0].representatives[0].picture).is_file()
 
