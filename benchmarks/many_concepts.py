@@ -52,6 +52,7 @@ def main() -> None:
             store.results.clear()
             figures = on_the_page(page, store.folder)
             figures["Precompute, s"], figures["Its peak, MB"] = apart(precompute, store.folder)
+            store.results.close()
             figures["Result cache, MB"] = store.results.path.stat().st_size / 1e6
             columns[f"{count} concepts"] = figures
     table = pd.DataFrame(columns)

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from geovr_core import gazetteer
-from geovr_core.analysis.sources import find_sources
 from geovr_core.analysis.sphere import chord, unit_vectors
 from geovr_core.analysis.transfer import (
     HELPS,
@@ -111,6 +110,7 @@ def training_answer(store: Store, concept: str, settings: Settings) -> TrainingA
 
 
 def _test(inquiry: Inquiry, regions: list[Region]) -> tuple[Any, ...]:
+    from geovr_core.analysis.sources import find_sources
     from geovr_core.workflows.selection import select_others
 
     store, settings, word = inquiry.store, inquiry.settings, inquiry.study.selection

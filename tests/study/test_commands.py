@@ -87,3 +87,9 @@ def test_a_mistake_is_one_line(geovr, arguments, cause):
     assert not done.stdout
     (line,) = done.stderr.splitlines()
     assert cause in line
+
+
+def test_opening_a_library_loads_no_compiler():
+    heavy = "{'numba', 'sklearn', 'pandas', 'streamlit'} & set(sys.modules)"
+    script = f"import sys; from geovr_core import Library; print(*{heavy})"
+    assert not subprocess.check_output([sys.executable, "-c", script]).strip()
