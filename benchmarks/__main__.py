@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-SPEED = ("sliders", "first_result", "repaint", "many_concepts", "scale", "waits")
+SPEED = ("sliders", "first_result", "repaint", "many_concepts", "scale", "large_map", "waits")
 
 for name in sys.argv[1:] or SPEED:
     print(f"\n## {name}\n", flush=True)
