@@ -1,9 +1,5 @@
-"""The time to build the sample, and to make each thing that leaves the library.
+"""The time to make each thing that leaves the library: `python -m benchmarks.sharing`."""
 
-python -m benchmarks.sharing [sample | files]
-"""
-
-import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -13,8 +9,6 @@ import pandas as pd
 
 from benchmarks.synthetic import generated_library
 from geovr_core import Library
-from geovr_core.features.dinov2 import KIND
-from geovr_core.workflows.sample import build_sample
 from geovr_core.workflows.settings import Settings
 from geovr_ui.poster import make_poster
 from geovr_ui.report import make_report
@@ -24,20 +18,10 @@ LIBRARIES = ((16, 200), (100, 500), (2, 20_000))
 WORD = "word 1"
 
 
-def seconds(step: Callable[[], object]) -> dict[str, float]:
-    clock, cpu = time.perf_counter(), time.process_time()
+def cpu_seconds(step: Callable[[], object]) -> float:
+    start = time.process_time()
     step()
-    return {"clock": time.perf_counter() - clock, "CPU": time.process_time() - cpu}
-
-
-def time_sample(folder: Path) -> None:
-    KIND.prepare()
-    library = Library(folder / "sample")
-    steps = {
-        "Draw, store and index the sample": seconds(lambda: build_sample(library.store)),
-        "Analyse its words": seconds(library.rank),
-    }
-    print(pd.DataFrame(steps).T.to_markdown(floatfmt=".1f"), end="\n\n")
+    return time.process_time() - start
 
 
 def time_files(folder: Path) -> None:
@@ -61,10 +45,9 @@ def _files(library: Library) -> dict[str, float]:
         "Training answer": lambda: library.training(WORD),
         "Training set": lambda: library.export(WORD, library.store.folder / "set"),
     }
-    return {name: seconds(step)["CPU"] for name, step in steps.items()}
+    return {name: cpu_seconds(step) for name, step in steps.items()}
 
 
 if __name__ == "__main__":
     with TemporaryDirectory() as temporary:
-        for part in sys.argv[1:] or ("sample", "files"):
-            {"sample": time_sample, "files": time_files}[part](Path(temporary))
+        time_files(Path(temporary))

@@ -10,7 +10,7 @@ from geovr_core.workflows.result import Region, Result
 from geovr_ui import address, charts, page
 
 FIRST, SECOND = address.text("first"), address.text("second")
-PHOTOS_EACH = 6
+PHOTOS_EACH = 9
 LEVEL = 0.05
 """Of the adjusted p-values that are marked as more than chance."""
 

@@ -32,7 +32,7 @@ def _share(result: Result, points: Sequence[GridPoint]) -> None:
     radii = list({point.radius_km: point for point in points}.values())
     regional = sum(point.verdict == "regional" for point in radii)
     title = f"Regional at {regional} of {len(radii)} radii"
-    detail = "green bars; under each, the region that stands out"
+    detail = "the share, its interval, and any region that stands out"
     if not any(region.round for region in result.regions):
         title, detail = "The radius does not change these regions", ""
     with page.panel("share", title, detail):

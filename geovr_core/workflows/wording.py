@@ -126,12 +126,11 @@ def confound_sentence(result: Result) -> str | None:
 def background_sentence(result: Result) -> str | None:
     if (background := result.background) is None:
         return None
-    others = f"the {percent(background.share)} of the library’s other photos"
+    others = f"the library’s other photos, which score {percent(background.share)}"
     if background.exceeded:
-        return f"That is clearly more than {others}."
-    if result.verdict == "regional":
-        return f"But any photos differ a little by region: this is not clearly more than {others}."
-    return f"That is not clearly more than {others}."
+        return f"That is clearly above {others}."
+    opening = "But that" if result.verdict == "regional" else "That"
+    return f"{opening} is not clearly above {others}."
 
 
 def notes(result: Result) -> list[str]:

@@ -87,7 +87,7 @@ window.sceneMap = function (map, { send = () => {}, pictureAddress = null, still
   function drawOutline(ring, style) {
     const turn = turnsAway(ring[0][1]);
     const moved = ring.map(([lat, lon]) => [lat, lon + turn]);
-    L.polygon(moved, { weight: 1.5, interactive: false, ...style }).addTo(shapes);
+    L.polygon(moved, { weight: 1.5, smoothFactor: 0, interactive: false, ...style }).addTo(shapes);
   }
 
   // Finds free squares on the screen, each as near as it can to where it belongs.
