@@ -18,7 +18,11 @@ _SEPARATOR = re.compile(r"[,;|\n、，；]")
 
 def text_of(content: bytes) -> str:
     """The bytes as text, in whichever encoding they have."""
-    found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS)
+    # A table's paths and numbers would drown out the few words that tell its code page.
+    lines = (line for line in content.splitlines() if not line.isascii())
+    words = (word for line in lines for word in re.split(rb"[\s,;]", line) if not word.isascii())
+    telling = b" ".join(words)
+    found = chardet.detect(telling, max_bytes=len(telling) + 1, include_encodings=_ENCODINGS)
     return content.decode(found["encoding"] or "utf-8", errors="replace")
 
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from geovr_core.sources.dates import BadDate, is_day_first, local_time
 from geovr_core.sources.positions import BadPosition, degrees, position
-from geovr_core.sources.text import split_tags
+from geovr_core.sources.text import split_tags, text_of
 
 
 @pytest.mark.parametrize(
@@ -93,3 +93,22 @@ def test_tags_follow_their_column():
     assert split_tags(["sky sea", "sun", ""]) == [("sky", "sea"), ("sun",), ()]
     assert split_tags(["old town; sea", "new york"]) == [("old town", "sea"), ("new york",)]
     assert split_tags(["['old town', 'sea']"]) == [("old town", "sea")]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [
+        ("cp1252", "Søren"),
+        ("cp1252", "Peña João città"),
+        ("cp1250", "Łódź Dvořák Plzeň"),
+        ("cp1251", "Москва дом"),
+        ("cp1253", "Αθήνα σπίτι"),
+        ("cp932", "京都の寺"),
+        ("utf-16", "Søren 東京"),
+        ("utf-8-sig", "Åsa"),
+    ],
+)
+def test_a_few_foreign_words_in_a_long_table_tell_its_encoding(encoding, words):
+    cells = ["a house"] * 300 + words.split()
+    table = "".join(f"photos/{row}.jpg,48.1,2.3,ann,{cell}\r\n" for row, cell in enumerate(cells))
+    assert text_of(table.encode(encoding)) == table
