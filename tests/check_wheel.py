@@ -31,7 +31,7 @@ def install(folder, requirement):
     builder = venv.EnvBuilder(with_pip=True)
     builder.create(folder / "venv")
     scripts = Path(builder.ensure_directories(folder / "venv").bin_path)
-    run(scripts / "python", "-m", "pip", "install", "--no-compile", requirement)
+    run(scripts / "python", "-m", "pip", "install", "--quiet", "--no-compile", requirement)
     return scripts / "geovr"
 
 

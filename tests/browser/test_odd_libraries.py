@@ -14,7 +14,7 @@ from tests import dashboard
 from tests.dashboard import map_frame, photos_shown, visit
 from tests.photo_files import noise
 
-ODD = "{{7*7}} {#1 {% x `${x}` C:\\2019 </script><img src=x> *a* :red[c] ![i](/x.png) -> 家"
+ODD = "{{7*7}} {#1 {% x `${x}` C:\\2019 </script><img src=x> *a* :red[c] ![i](/x.png) --> 家"
 VIEWS = ["explore?", "compare?", "compare?tab=settings&", "compare?tab=methods&", "present?"]
 
 
@@ -94,6 +94,8 @@ def test_users_text_stays_text(page, site):
     visit(page, f"{site}/ranking")
     expect(page.locator(".gv-word", has_text="7*7")).to_have_text(ODD)
     expect(page.locator(".st-key-panel-scores .ytick", has_text="{{7*7}} {#1")).to_be_visible()
+    page.locator(".gv-word", has_text="7*7").click()
+    expect(page.locator("h1")).to_contain_text(f"that “{ODD}” looks")
     assert not [address for address in requested if address.endswith(("/x", "/x.png"))]
 
 

@@ -4,11 +4,13 @@ import os
 import shutil
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 from geovr_core import GeoVRError, Library
 from geovr_core.library.results import Results
+from geovr_core.workflows.browsing import saved_views
 
 HOUSE = "house (drawn)"
 
@@ -86,3 +88,25 @@ def test_the_cache_is_bounded_and_keeps_the_newest(tmp_path):
     assert results.get(0) is None
     assert results.get(299)
     assert sum(results.get(number) is not None for number in range(300)) * 5000 < 200_000
+
+
+def test_a_library_of_format_1_opens_whole(tmp_path):
+    folder = shutil.copytree(Path(__file__).with_name("format1"), tmp_path / "library")
+    with closing(sqlite3.connect(folder / "catalogue.sqlite")) as connection:
+        connection.executescript((folder / "catalogue.sql").read_text(encoding="utf-8"))
+    library = Library(folder)
+    assert {each.name: each.photos for each in library.concepts()} == {"house": 4, "家": 1}
+    (photo,) = library.photos("家")
+    assert (photo.lat, photo.lon, photo.owner, photo.title) == (35, 135.8, "one", "Machiya")
+    assert (photo.taken, photo.tags, photo.license) == (
+        "2020-04-02T09:30:00",
+        ("wood", "old"),
+        "CC0",
+    )
+    assert all(library.store.pictures.find(each.picture) for each in library.photos())
+    assert saved_views(library.store) == {"Houses": "./?word=house"}
+    result = library.analyze("house", region_by="column:style")
+    assert (result.features, result.left_out) == ("own", {"unplaced": 1, "excluded": 2})
+    assert [(region.name, region.representatives) for region in result.regions] == [
+        ("town", [photo])
+    ]
