@@ -6,24 +6,18 @@ python -m benchmarks.collect [PHOTOS]
 import os
 import sys
 import tempfile
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import requests
 
 from benchmarks.flickr3k import FOLDER
+from benchmarks.timing import seconds
 from geovr_core import Library
 from geovr_core.sources.services.commons import Commons
 from geovr_core.workflows.indexing import index
 from tests.services.mock_service import MockService, Shot
 
 SECONDS_PER_DOWNLOAD = 0.05
-
-
-def timed(work):
-    started = time.perf_counter()
-    work()
-    return time.perf_counter() - started
 
 
 def main(count: int) -> None:
@@ -37,20 +31,20 @@ def main(count: int) -> None:
         server.delay = SECONDS_PER_DOWNLOAD
         urls = [f"{server.url}/img/{shot.id}/medium.jpg" for shot in server.shots]
         with ThreadPoolExecutor(Commons.image_rules.at_once) as pool:
-            bare = timed(lambda: list(pool.map(requests.get, urls)))
+            bare = seconds(lambda: list(pool.map(requests.get, urls)))
         apart, together = Library(f"{folder}/apart"), Library(f"{folder}/together")
-        stored = timed(lambda: apart.collect("house", limit=count, index=False))
-        indexed = stored + timed(lambda: index(apart.store))
-        overlapped = timed(lambda: together.collect("house", limit=count))
+        stored = seconds(lambda: apart.collect("house", limit=count, index=False))
+        indexed = stored + seconds(lambda: index(apart.store))
+        overlapped = seconds(lambda: together.collect("house", limit=count))
     print(f"{len(files)} photos, {SECONDS_PER_DOWNLOAD * 1000:.0f} ms a download\n")
     print("| Work | Time | Against bare downloads |\n|---|---|---|")
-    for label, seconds in (
+    for label, took in (
         ("bare downloads", bare),
         ("collect, no features", stored),
         ("collect, then features", indexed),
         ("collect with features", overlapped),
     ):
-        print(f"| {label} | {seconds:.1f} s | {seconds / bare:.2f}× |")
+        print(f"| {label} | {took:.1f} s | {took / bare:.2f}× |")
 
 
 if __name__ == "__main__":

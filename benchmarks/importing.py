@@ -4,8 +4,6 @@ python -m benchmarks.importing
 """
 
 import shutil
-import time
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,17 +13,12 @@ import pandas as pd
 from PIL import Image, ImageOps
 
 from benchmarks.flickr3k import FOLDER
+from benchmarks.timing import cpu_seconds
 from geovr_core import Library
 from geovr_core.sources.table import read_table
 from tests.photo_files import noise, write_photo
 
 COPIES = {"JPEG": 16, "PNG": 2}
-
-
-def cpu_seconds(work: Callable[[], object]) -> float:
-    began = time.process_time()
-    work()
-    return time.process_time() - began
 
 
 def decode_whole(files: list[Path]) -> None:

@@ -7,7 +7,6 @@ are the harder case for the analysis: every position is distinct, every photo co
 and fingerprints blend those of real photos, so that most photos have near neighbours.
 """
 
-import time
 from collections.abc import Callable
 from functools import partial
 from itertools import product
@@ -22,7 +21,7 @@ import pandas as pd
 from benchmarks import flickr3k
 from benchmarks.duplicates import real_photos
 from benchmarks.synthetic import generated_library
-from benchmarks.timing import apart
+from benchmarks.timing import apart, cpu_seconds
 from geovr_core import Library
 from geovr_core.analysis import ranking
 from geovr_core.analysis.duplicates import find_duplicates
@@ -91,22 +90,17 @@ def build_libraries(folder: Path) -> None:
         generated_library(folder / str(count), 1, count)
 
 
-def cpu_seconds(analyse: Analysis, radius_km: float = 500, alpha: float = 0.85) -> float:
-    start = time.process_time()
-    analyse(radius_km, alpha)
-    return time.process_time() - start
-
-
 def measure(analysis: Callable[[int], Analysis]) -> dict[str, float]:
     with always_sketched():
-        cpu_seconds(analysis(WARM_UP))  # Loads the compiled code.
-    small, large = cpu_seconds(analysis(SMALL)), cpu_seconds(analyse := analysis(LARGE))
+        analysis(WARM_UP)(500, 0.85)  # Loads the compiled code.
+    small = cpu_seconds(analysis(SMALL), 500, 0.85)
+    large = cpu_seconds(analyse := analysis(LARGE), 500, 0.85)
     return {
         f"{SMALL:,} photos, CPU s": small,
         f"{LARGE:,} photos, CPU s": large,
         "growth": large / small,
-        "α move, CPU s": cpu_seconds(analyse, alpha=0.8),
-        "slowest radius move, CPU s": max(cpu_seconds(analyse, km) for km in (1, 50, 3000)),
+        "α move, CPU s": cpu_seconds(analyse, 500, 0.8),
+        "slowest radius move, CPU s": max(cpu_seconds(analyse, km, 0.85) for km in (1, 50, 3000)),
     }
 
 

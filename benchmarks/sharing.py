@@ -1,6 +1,5 @@
 """The time to make each thing that leaves the library: `python -m benchmarks.sharing`."""
 
-import time
 from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -8,6 +7,7 @@ from tempfile import TemporaryDirectory
 import pandas as pd
 
 from benchmarks.synthetic import generated_library
+from benchmarks.timing import cpu_seconds
 from geovr_core import Library
 from geovr_core.workflows.settings import Settings
 from geovr_ui.poster import make_poster
@@ -16,12 +16,6 @@ from geovr_ui.report import make_report
 LIBRARIES = ((16, 200), (100, 500), (2, 20_000))
 """Words, and the photos of each."""
 WORD = "word 1"
-
-
-def cpu_seconds(step: Callable[[], object]) -> float:
-    start = time.process_time()
-    step()
-    return time.process_time() - start
 
 
 def time_files(folder: Path) -> None:

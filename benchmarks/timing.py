@@ -27,6 +27,12 @@ def seconds(work: Callable[..., object], *arguments: Any, **keywords: Any) -> fl
     return time.perf_counter() - start
 
 
+def cpu_seconds(work: Callable[..., object], *arguments: Any) -> float:
+    start = time.process_time()
+    work(*arguments)
+    return time.process_time() - start
+
+
 @contextmanager
 def child_memory() -> Iterator[list[float]]:
     """A list whose one item ends as the most megabytes that any Python child process held."""

@@ -95,16 +95,16 @@ class Library:
 
     def analyze(self, concept: str, **settings: Any) -> Result:
         """The concept's regions, their representative photos, its scores and its verdict."""
-        return analyze(self.store, concept, self._prepared(concept, settings))
+        return analyze(self.store, concept, self.prepared(concept, settings))
 
     def rank(self, **settings: Any) -> list[ranking.Row]:
         """All concepts, the most regional first."""
-        chosen = self._prepared(None, settings)
+        chosen = self.prepared(None, settings)
         return ranking.rank(self.store, chosen, self.progress, self.scheduler)
 
     def precompute(self, **settings: Any) -> int:
         """Cache all concepts at the 144 published settings. Returns the number of concepts."""
-        chosen = self._prepared(None, settings)
+        chosen = self.prepared(None, settings)
         return ranking.precompute(self.store, chosen, self.progress, self.scheduler)
 
     def compare(
@@ -117,7 +117,7 @@ class Library:
         self, concept: str, *, ranks: bool = False, **settings: Any
     ) -> list[evidence.GridPoint]:
         """The concept at the 144 published settings; with `ranks`, its place among all too."""
-        self._prepared(None if ranks else concept, settings)
+        self.prepared(None if ranks else concept, settings)
         inquiry = self.inquiry(concept, **settings)
         points = evidence.stability(inquiry)
         if not ranks:
@@ -161,7 +161,7 @@ class Library:
 
     def training(self, concept: str, **settings: Any) -> TrainingAnswer:
         """Would regional training data help to recognise the concept?"""
-        return training_answer(self.store, concept, self._prepared(concept, settings))
+        return training_answer(self.store, concept, self.prepared(concept, settings))
 
     def export(
         self,
@@ -175,7 +175,7 @@ class Library:
         """Write a training set for each region: `per_region` photos, else `top`, else 100."""
         folder = checked_folder(folder)
         count = settings.get("top", PER_REGION) if per_region is None else per_region
-        chosen = self._prepared(concept, settings)
+        chosen = self.prepared(concept, settings)
         dataset = make_dataset(self.store, concept, chosen, count, any_licence)
         dataset.write(folder)
         return dataset
@@ -215,9 +215,9 @@ class Library:
 
     def inquiry(self, concept: str, **settings: Any) -> Inquiry:
         """The concept's loaded study, for workflows that need more than its result."""
-        return open_inquiry(self.store, concept, self._prepared(concept, settings))
+        return open_inquiry(self.store, concept, self.prepared(concept, settings))
 
-    def _prepared(self, name: str | None, keywords: dict[str, Any]) -> Settings:
+    def prepared(self, name: str | None, keywords: dict[str, Any]) -> Settings:
         """The settings, once the features of the concept, or of all concepts, are there."""
         settings = Settings(**keywords)
         browsing.check_choices(self.store, settings)

@@ -19,7 +19,7 @@ def listen(page: str) -> str | None:
 
 
 def go_to(page: str, parts: dict[str, Any]) -> None:
-    """For callbacks: the next run opens the page, with these changes to the shared address."""
+    """The next run opens the page, with these changes to the shared address."""
     kept = {name: value for name, value in (address.shared_parts() | parts).items() if value}
     st.session_state["next_page"] = page
     st.session_state["next_address"] = kept

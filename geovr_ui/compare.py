@@ -9,7 +9,7 @@ from geovr_ui.compare_methods import two_methods
 from geovr_ui.compare_regions import two_regions
 from geovr_ui.compare_settings import other_settings
 from geovr_ui.controls import chosen_concept, control_bar
-from geovr_ui.photo_dialog import photo_dialog
+from geovr_ui.photo_dialog import open_photo
 from geovr_ui.readiness import ready_inquiry
 from geovr_ui.review_dialog import review_dialog
 
@@ -26,10 +26,9 @@ def compare(concepts: Sequence[Concept]) -> None:
         return
     result = inquiry.result()
     milliseconds = 1000 * (time.perf_counter() - started)
-    if (dialog := address.DIALOG.get()) == "review":
+    if address.DIALOG.get() == "review":
         review_dialog(inquiry)
-    elif not dialog and (photo_id := address.PHOTO.get()):
-        photo_dialog(photo_id, inquiry, result)
+    open_photo(inquiry, result)
     page.html("compare_headline.html", result=result, tabs=TABS, tab=TAB.get())
     VIEWS[TAB.get()](inquiry, result)
     page.html("footer.html", results=[result], milliseconds=milliseconds)

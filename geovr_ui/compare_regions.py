@@ -4,7 +4,7 @@ from itertools import permutations
 
 import streamlit as st
 
-from geovr_core.workflows import evidence, wording
+from geovr_core.workflows import evidence
 from geovr_core.workflows.inquiry import Inquiry
 from geovr_core.workflows.result import Region, Result
 from geovr_ui import address, charts, page
@@ -38,12 +38,13 @@ def two_regions(inquiry: Inquiry, result: Result) -> None:
 
 def _chosen_pair(result: Result) -> tuple[Region, Region]:
     """What the address leaves open is filled with the pair that differs most surely."""
+    first, second = FIRST.get(), SECOND.get()
 
     def preference(pair: tuple[Region, Region]) -> tuple[bool, bool, float, float]:
         a, b = (region.number - 1 for region in pair)
         return (
-            pair[0].name == FIRST.get(),
-            pair[1].name == SECOND.get(),
+            pair[0].name == first,
+            pair[1].name == second,
             -(result.pair_p_values[a][b] or 1),
             -1 if (contrast := result.pair_contrasts[a][b]) is None else contrast,
         )
@@ -71,7 +72,7 @@ def _side(
         on_change=choose,
     )
     photos = page.budget().take(side.photos[:PHOTOS_EACH])
-    page.html("compare_side.html", side=side, photos=photos, noun=wording.source_noun(result))
+    page.html("compare_side.html", side=side, photos=photos, result=result)
 
 
 def _matrix(result: Result, pair: tuple[Region, Region]) -> None:

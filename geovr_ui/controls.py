@@ -33,12 +33,10 @@ REGION_KINDS = {
 def chosen_concept(concepts: Sequence[Concept]) -> Concept:
     """The one in the address. Without one it is the user's largest, or the sample's first."""
     asked = address.WORD.get()
-    if (
-        asked
-        and (found := library().store.concepts.find(asked))
-        and found.id in {c.id for c in concepts}
-    ):
-        return found
+    found = library().store.concepts.find(asked) if asked else None
+    for concept in concepts:
+        if found and concept.id == found.id:
+            return concept
     if asked:
         st.toast("The library has no such word, so here is another.")
     concept = max(concepts, key=lambda c: (not c.drawn, c.name == FIRST_SAMPLE_WORD, c.photos))
@@ -54,7 +52,7 @@ def control_bar(
     """The word, where there is one, and the settings. `more` adds a page's own options."""
     with st.container(key="controls", horizontal=True, vertical_alignment="bottom", gap="medium"):
         if concept:
-            names = [concept.name if each.id == concept.id else each.name for each in concepts]
+            names = [each.name for each in concepts]
             bound = address.WORD.bound(concept.name)
             st.selectbox("Word", names, names.index(concept.name), width=200, **bound)
         st.select_slider(

@@ -10,7 +10,7 @@ from geovr_core.library.concepts import Concept
 from geovr_ui import address, page
 from geovr_ui.controls import chosen_concept, control_bar, service_label
 from geovr_ui.map_view import show_map
-from geovr_ui.photo_dialog import photo_dialog
+from geovr_ui.photo_dialog import open_photo
 from geovr_ui.readiness import ready_inquiry
 from geovr_ui.review_dialog import review_dialog
 from geovr_ui.server import library
@@ -103,10 +103,9 @@ def _dialogs(sides: Sequence[Side]) -> None:
         review_dialog(first.inquiry)
     elif dialog == "share":
         _share_dialog(first)
-    elif not dialog and (photo_id := address.PHOTO.get()):
-        holding = [side for side in sides if photo_id in side.inquiry.study.ids]
-        side = (holding or sides)[0]
-        photo_dialog(photo_id, side.inquiry, side.result)
+    elif photo_id := address.PHOTO.get():
+        side = next((side for side in sides if photo_id in side.inquiry.study.ids), first)
+        open_photo(side.inquiry, side.result)
 
 
 @page.dialog("Share", address.DIALOG, "medium")

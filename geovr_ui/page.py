@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -13,8 +13,6 @@ from geovr_ui.address import Parameter
 from geovr_ui.budget import Budget
 from geovr_ui.markup import render
 from geovr_ui.server import PICTURES
-
-Item = TypeVar("Item")
 
 
 def budget() -> Budget:

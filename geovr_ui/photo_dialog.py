@@ -11,10 +11,14 @@ from geovr_ui.server import can_edit, library
 MOST_LOOK_ALIKES = 6
 
 
+def open_photo(inquiry: Inquiry | None = None, result: Result | None = None) -> None:
+    """The photo in the address, unless another dialog is open."""
+    if not address.DIALOG.get() and (photo_id := address.PHOTO.get()):
+        _photo_dialog(photo_id, inquiry, result)
+
+
 @page.dialog("Photo", address.PHOTO)
-def photo_dialog(
-    photo_id: int, inquiry: Inquiry | None = None, result: Result | None = None
-) -> None:
+def _photo_dialog(photo_id: int, inquiry: Inquiry | None, result: Result | None) -> None:
     """With a concept's inquiry and result, it adds the photo's rank and look-alikes there."""
     store = library().store
     if not (found := page.budget().take(store.photos.get([photo_id]))):

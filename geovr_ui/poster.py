@@ -124,8 +124,7 @@ class _Sheet:
         self._write(
             region.name, (x + 42, y - 3), 19, (CARD_WIDTH - 42, 1), weight="bold", color=INK
         )
-        sources = wording.counted(region.sources, wording.source_noun(self._result))
-        note = f"{wording.counted(region.photos, 'photo')}, {sources}"
+        note = wording.region_counts(self._result, region, ", ")
         note += ", too few to score" * region.thin
         self._write(note, (x + 42, y + 21), 13, (CARD_WIDTH - 42, 1), color=MUTED)
         y, height = y + 44, height - 44

@@ -52,7 +52,7 @@ def report(
             from geovr_ui.report import make_report, report_concepts
 
             for concept in report_concepts(opened.store, names):
-                opened.inquiry(concept.name, **settings)  # Computes the features that it lacks.
+                opened.prepared(concept.name, settings)
             chosen = Settings(**settings)
             made = make_report(opened.store, names, chosen, any_licence, opened.progress)
             content, note = made.html.encode(), made.warning

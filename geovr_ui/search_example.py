@@ -18,10 +18,11 @@ from geovr_core.workflows.annotator import Trained
 from geovr_core.workflows.labels import Labels, concept_word
 from geovr_core.workflows.result import Region
 from geovr_ui import address, page
+from geovr_ui.photo_dialog import open_photo
 from geovr_ui.readiness import ready_inquiry
 from geovr_ui.scene import Scene
 from geovr_ui.search_address import AMONG, LIKE, UPLOAD, fresh
-from geovr_ui.search_stage import open_photo, stage
+from geovr_ui.search_stage import stage
 from geovr_ui.server import library
 
 WORDS, REGIONS, SIMILAR_PHOTOS = 6, 6, 24

@@ -8,16 +8,10 @@ from streamlit.delta_generator import DeltaGenerator
 from geovr_core.library.photos import Photo
 from geovr_ui import address, bridge, page
 from geovr_ui.map_view import show_map
-from geovr_ui.photo_dialog import photo_dialog
 from geovr_ui.scene import ACCENT, Scene, bounds, surroundings
 
 COLOURS = (ACCENT, "#e0561f")
 """Of photos that carry the words, and of those that were found by their look."""
-
-
-def open_photo() -> None:
-    if not address.DIALOG.get() and (photo := address.PHOTO.get()):
-        photo_dialog(photo)
 
 
 def stage(name: str, dots: Scene, photos: Sequence[tuple[Photo, int]]) -> DeltaGenerator:

@@ -16,12 +16,12 @@ from geovr_core.workflows.search import (
     whereabouts,
 )
 from geovr_core.workflows.wording import counted
-from geovr_ui import address, page
+from geovr_ui import address, bridge, page
 from geovr_ui.budget import Budget
+from geovr_ui.photo_dialog import open_photo
 from geovr_ui.scene import Scene
 from geovr_ui.search_address import UNTAGGED, fresh
-from geovr_ui.search_stage import COLOURS, open_photo, stage
-from geovr_ui.serve_command import dashboard_folder
+from geovr_ui.search_stage import COLOURS, stage
 from geovr_ui.server import can_edit, library
 
 PAGE_PHOTOS = 36
@@ -119,5 +119,5 @@ def _save_dialog(found: Found) -> None:
         except GeoVRError as error:
             page.notice(str(error), "warning")
         else:
-            shared = address.shared_parts() | {address.WORD.name: concept.name}
-            st.switch_page(dashboard_folder() / "pages" / "explore.py", query_params=shared)
+            bridge.go_to("explore", address.WORD.changed_to(concept.name))
+            st.rerun()

@@ -87,8 +87,7 @@ def _extras(side: Side) -> list[Shelf]:
 
 
 def _region_shelf(side: Side, region: Region, photos: list[Photo], first_rank: int) -> Shelf:
-    sources = wording.counted(region.sources, wording.source_noun(side.result))
-    detail = f"{wording.counted(region.photos, 'photo')} · {sources}"
+    detail = wording.region_counts(side.result, region)
     pins, actions = side.result.settings.pins, []
     if region.number <= len(pins):
         rest = pins[: region.number - 1] + pins[region.number :]

@@ -43,8 +43,7 @@ def analyze(
         print(plain(sentence))
     print(f"Visual regionality: {decimal(result.visual_regionality)}")
     for region in result.regions:
-        sources = wording.counted(region.sources, wording.source_noun(result))
-        counts = f"{wording.counted(region.photos, 'photo')}, {sources}"
+        counts = wording.region_counts(result, region, ", ")
         print(plain(f"{region.number}. {region.name}: {counts}{', not scored' * region.thin}"))
         for photo in region.representatives:
             print(plain(f"     {photo.path}"))

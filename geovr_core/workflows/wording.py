@@ -58,6 +58,11 @@ def source_noun(result: Result) -> str:
     return "photographer" if result.grouping == "photographer" else "source"
 
 
+def region_counts(result: Result, region: Region, separator: str = " · ") -> str:
+    sources = counted(region.sources, source_noun(result))
+    return f"{counted(region.photos, 'photo')}{separator}{sources}"
+
+
 def verdict_sentence(result: Result) -> str:
     word = f"“{result.concept}”"
     where = "from region to region" + " on this person’s trips" * (result.test_unit == "trip")
@@ -133,9 +138,10 @@ def background_sentence(result: Result) -> str | None:
     return f"{opening} is not clearly above {others}."
 
 
-def notes(result: Result) -> list[str]:
-    """All that follows the verdict, in the order to read it."""
-    writers = (score_sentence, background_sentence, confound_sentence, basis_sentence)
+def notes(result: Result, background: bool = True) -> list[str]:
+    """All that follows the verdict, in the order to read it. A background is a study of its own."""
+    compared = [background_sentence] if background else []
+    writers = (score_sentence, *compared, confound_sentence, basis_sentence)
     return [sentence for write in writers if (sentence := write(result))]
 
 

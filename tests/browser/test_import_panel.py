@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from geovr_core.workflows import jobs
-from tests.dashboard import map_frame, serving, settle
+from tests.dashboard import choose, map_frame, serving, settle
 from tests.photo_files import takeout, write_album, write_photo
 
 
@@ -36,8 +36,7 @@ def type_into(page, label, text):
 
 
 def pick(page, label, option):
-    page.get_by_role("combobox", name=label).click()
-    page.get_by_role("option", name=option, exact=True).click()
+    choose(page, label, option)
     expect(page.get_by_role("option")).to_have_count(0)
     settle(page)
 
