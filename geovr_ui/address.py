@@ -1,16 +1,15 @@
-"""The view, held in the page's address and nowhere else."""
+"""The parts of the page's address, which holds the whole view."""
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar, get_args
 
-import streamlit as st
-
 from geovr_core.errors import GeoVRError
 from geovr_core.features import feature_kind
 from geovr_core.workflows import settings as limits
 from geovr_core.workflows.settings import Method, Season, Settings, check_point
+from geovr_ui import tab
 
 Value = TypeVar("Value")
 Point = tuple[float, float]
@@ -29,7 +28,7 @@ class Parameter(Generic[Value]):
 
     def get(self) -> Value:
         with suppress(KeyError, ValueError, OverflowError, GeoVRError):
-            return self.read(st.query_params[self.name])
+            return self.read(tab.current().parts[self.name])
         return self.default
 
     def set(self, value: Value) -> None:
@@ -39,30 +38,37 @@ class Parameter(Generic[Value]):
         """For `change`, or for an element's data-set."""
         return {self.name: None if value in (None, self.default) else self.write(value)}
 
-    def bound(self, shown: Any = ...) -> dict[str, Any]:
+    def bound(
+        self, shown: Any = ..., on_change: Callable[[Any], None] | None = None
+    ) -> dict[str, Any]:
         """Keywords that tie a widget to it. Give what is `shown` where that is not its value."""
-        # A key shared between pages would count as set, and leave the new page's widget unset.
-        key = f"address-{st.session_state['page']}-{self.name}"
         value = self.get() if shown is ... else shown
-        if st.session_state.get(key, ...) != value:
-            st.session_state[key] = value
-        return {"key": key, "on_change": lambda: self.set(st.session_state[key])}
+        return {"key": tab.current().widget_key(self.name, value, on_change or self.set)}
 
-    def bound_value(self, shown: Any = ...) -> dict[str, Any]:
+    def bound_value(
+        self, shown: Any = ..., on_change: Callable[[Any], None] | None = None
+    ) -> dict[str, Any]:
         """With a `value` too: a widget that loads late, after a second run, starts from that."""
-        return self.bound(shown) | {"value": self.get() if shown is ... else shown}
+        return self.bound(shown, on_change) | {"value": self.get() if shown is ... else shown}
 
 
 def change(parts: Mapping[str, object]) -> None:
-    """One step in the browser's history. None removes a part."""
-    changed = changed_address(parts)
-    if changed != st.query_params.to_dict():
-        st.query_params.from_dict(changed)
+    """The next run shows it. None removes a part."""
+    here = tab.current()
+    here.move(here.page, here.with_parts(parts))
 
 
-def changed_address(parts: Mapping[str, object]) -> dict[str, str]:
-    merged = {**st.query_params.to_dict(), **parts}
-    return {name: str(value) for name, value in merged.items() if value not in (None, "")}
+def fill_in(parts: Mapping[str, object]) -> None:
+    """What the page chose, as it drew, where the address left it open."""
+    here = tab.current()
+    here.parts = here.with_parts(parts)
+    tab.show_address(here)
+
+
+def go_to(page: str, parts: Mapping[str, object]) -> None:
+    """The next run opens the page, with these changes to the shared parts."""
+    wanted = {**shared_parts(), **parts}
+    tab.current().move(page, {name: str(value) for name, value in wanted.items() if value})
 
 
 def within(kind: Callable[[float], Value], ends: tuple[float, float]) -> Callable[[str], Value]:
@@ -144,9 +150,8 @@ DIALOG = text("dialog", clears=())
 
 
 def shared_parts() -> dict[str, str]:
-    return {
-        part.name: st.query_params[part.name] for part in SHARED if part.name in st.query_params
-    }
+    parts = tab.current().parts
+    return {part.name: parts[part.name] for part in SHARED if part.name in parts}
 
 
 def settings() -> Settings:

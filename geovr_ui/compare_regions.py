@@ -56,11 +56,10 @@ def _side(
     result: Result, side: evidence.Side, parameter: address.Parameter[str | None], other: Region
 ) -> None:
     labels = {r.name: f"{r.number}. {r.name}" for r in result.regions if r.name != other.name}
-    bound = parameter.bound(side.region.name)
     partner = SECOND if parameter is FIRST else FIRST
 
-    def choose() -> None:
-        address.change({parameter.name: st.session_state[bound["key"]], partner.name: other.name})
+    def choose(name: str) -> None:
+        address.change({parameter.name: name, partner.name: other.name})
 
     st.selectbox(
         f"{parameter.name.capitalize()} region",
@@ -68,8 +67,7 @@ def _side(
         list(labels).index(side.region.name),
         format_func=labels.__getitem__,
         label_visibility="collapsed",
-        key=bound["key"],
-        on_change=choose,
+        **parameter.bound(side.region.name, choose),
     )
     photos = page.budget().take(side.photos[:PHOTOS_EACH])
     page.html("compare_side.html", side=side, photos=photos, result=result)

@@ -40,7 +40,7 @@ def chosen_concept(concepts: Sequence[Concept]) -> Concept:
     if asked:
         st.toast("The library has no such word, so here is another.")
     concept = max(concepts, key=lambda c: (not c.drawn, c.name == FIRST_SAMPLE_WORD, c.photos))
-    address.change(address.WORD.changed_to(concept.name))
+    address.fill_in(address.WORD.changed_to(concept.name))
     return concept
 
 
@@ -148,15 +148,10 @@ def _filters(found: Facets) -> None:
     years = [*found.years, *(chosen or ())]
     if len(set(years)) > 1:
         whole = min(years), max(years)
-        bound = address.YEARS.bound(chosen or whole)
-
-        def keep_years() -> None:
-            picked = st.session_state[bound["key"]]
-            address.YEARS.set(None if picked == whole else picked)
-
-        st.slider(
-            "Years", whole[0], whole[1], chosen or whole, key=bound["key"], on_change=keep_years
+        bound = address.YEARS.bound_value(
+            chosen or whole, lambda picked: address.YEARS.set(None if picked == whole else picked)
         )
+        st.slider("Years", *whole, **bound)
     st.selectbox(
         "Season, as felt where the photo was taken",
         get_args(Season),

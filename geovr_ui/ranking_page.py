@@ -13,7 +13,7 @@ from geovr_core.workflows.browsing import facets
 from geovr_core.workflows.inquiry import Inquiry
 from geovr_core.workflows.ranking import Row
 from geovr_core.workflows.settings import COMMON, Settings
-from geovr_ui import address, bridge, charts, page
+from geovr_ui import address, charts, page
 from geovr_ui.background import gathered
 from geovr_ui.controls import control_bar
 from geovr_ui.readiness import prepare
@@ -124,7 +124,7 @@ def _strip(row: Row, most: int) -> list[tuple[str, Photo]]:
 
 def _charts(shown: Sequence[Row], leading: Sequence[Row], settings: Settings) -> None:
     def open_word(word: str) -> None:
-        bridge.go_to("explore", {"word": word, "likely": None})
+        address.go_to("explore", {"word": word, "likely": None})
 
     score = ranking.score_name(settings)
     scored = [row for row in shown if getattr(row, score) is not None]

@@ -6,7 +6,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from geovr_core.library.photos import Photo
-from geovr_ui import address, bridge, page
+from geovr_ui import address, page, tab
 from geovr_ui.map_view import show_map
 from geovr_ui.scene import ACCENT, Scene, bounds, surroundings
 
@@ -28,7 +28,7 @@ def stage(name: str, dots: Scene, photos: Sequence[tuple[Photo, int]]) -> DeltaG
         if photo.id == address.FOCUS.get():
             dots.focus = photo.id
             view = surroundings(photo.lat, photo.lon)
-    dots.colours, dots.flight = COLOURS, (repr((name, bridge.flights())), view)
+    dots.colours, dots.flight = COLOURS, (repr((name, tab.current().flights)), view)
     left, right = st.container(key="stage").columns([5, 7], gap="small")
     with left:
         show_map(dots)

@@ -16,7 +16,7 @@ from geovr_core.workflows.search import (
     whereabouts,
 )
 from geovr_core.workflows.wording import counted
-from geovr_ui import address, bridge, page
+from geovr_ui import address, page
 from geovr_ui.budget import Budget
 from geovr_ui.photo_dialog import open_photo
 from geovr_ui.scene import Scene
@@ -119,5 +119,5 @@ def _save_dialog(found: Found) -> None:
         except GeoVRError as error:
             page.notice(str(error), "warning")
         else:
-            bridge.go_to("explore", address.WORD.changed_to(concept.name))
+            address.go_to("explore", address.WORD.changed_to(concept.name))
             st.rerun()

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from geovr_core.errors import GeoVRError
-from geovr_ui import address, bridge, page
+from geovr_ui import address, bridge, page, tab
 from geovr_ui.budget import Budget
 from geovr_ui.markup import STATIC, static_text
 from geovr_ui.serve_command import dashboard_folder
@@ -30,11 +30,16 @@ def main() -> None:
     }
     current = st.navigation(list(pages.values()), position="hidden")
     name = current.url_path or MENU[0]
-    if (target := bridge.listen(name)) in pages:
-        st.switch_page(pages[str(target)], query_params=st.session_state["next_address"])
+    here = tab.catch_up(name)
+    bridge.apply_clicks(here)
+    if here.page != name:
+        st.switch_page(pages[here.page], query_params=here.parts)
+    tab.show_address(here)
 
-    st.session_state.update(page=name, budget=Budget(), explained=set())
+    st.session_state.update(budget=Budget(), explained=set())
     st.html(_styles())
+    bridge.listen(here)
+    tab.show_revision(here)
     if name != PRESENT:
         query = urlencode(address.shared_parts())
         page.html("header.html", menu=MENU, current=name, query=query, can_edit=can_edit())

@@ -6,7 +6,7 @@ import streamlit as st
 
 from geovr_core.library.concepts import tidy_name
 from geovr_core.workflows.browsing import save_view, saved_views
-from geovr_ui import address, bridge, page
+from geovr_ui import address, page, tab
 from geovr_ui.server import can_edit, library
 
 
@@ -18,8 +18,9 @@ def views_dialog(path: str) -> None:
             row = st.container(horizontal=True, vertical_alignment="bottom")
             name = tidy_name(row.text_input("Name this view", max_chars=100))
             if row.form_submit_button("Save", type="primary") and name:
-                query = urlencode(address.changed_address({"dialog": None}))
-                save_view(store, name, f"./{path}?{query}#{bridge.cameras()}")
+                here = tab.current()
+                query = urlencode(here.with_parts({"dialog": None}))
+                save_view(store, name, f"./{path}?{query}#{here.cameras}")
     for number, (name, view) in enumerate(saved_views(store).items()):
         with st.container(horizontal=True, vertical_alignment="center"):
             page.html("view.html", name=name, view=view)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from geovr_ui import address, bridge, page
+from geovr_ui import address, page, tab
 from geovr_ui.scene import Bounds, Scene, bounds, concept_scene, outline, surroundings
 from geovr_ui.shelves import Side
 
@@ -21,7 +21,7 @@ def side_scene(side: Side) -> Scene:
             scene.add_thumbnails(shelf.photos, page.src, label=-1)
     if point := address.POINT.get():
         scene.probe = outline(*point, result.settings.radius_km)
-    asked = (result.concept, address.REGION.get(), bridge.flights())
+    asked = (result.concept, address.REGION.get(), tab.current().flights)
     scene.flight = repr(asked), _focus(side, scene) or _whole_view(side, scene)
     return scene
 

@@ -76,7 +76,7 @@ def new_page(browser, width=1366, height=768, scheme="light"):
 
 def settle(page):
     """Waits until the script has run and the pictures in view are there."""
-    page.wait_for_selector(".gv-header, .gv-present", state="attached")
+    page.wait_for_selector(".gv-live :is(.gv-header, .gv-present)", state="attached")
     page.wait_for_function(
         """() => document.querySelector('.stApp').dataset.testScriptState === 'notRunning'
             && [...document.images].every(image => image.complete || image.loading === 'lazy')"""

@@ -5,7 +5,7 @@ function start() {
     // Where each map looks. It lives after the address's #, so that panning needs no rerun.
     cameras: new URLSearchParams(location.hash.slice(1)),
     page: null,
-    send: () => {},
+    clicks: [],
     keepCameras() {
       const hash = decodeURIComponent(geovr.cameras.toString());
       history.replaceState(history.state, "", location.pathname + location.search + (hash && `#${hash}`));
@@ -46,13 +46,24 @@ function start() {
     event.preventDefault();
     geovr.send({ set: JSON.parse(target.dataset.set), page: target.dataset.page });
   });
+  // The page takes clicks once its requests can tell what it has seen (see tab.py).
+  (function goLive() {
+    if (document.querySelector(".st-key-revision input")) document.documentElement.classList.add("gv-live");
+    else setTimeout(goLive, 10);
+  })();
   return geovr;
 }
 
-export default function ({ data, setTriggerValue }) {
+export default function ({ data, setStateValue }) {
   const geovr = (window.geovr ??= start());
   if (geovr.page !== null && geovr.page !== data.page) geovr.cameras = new URLSearchParams();
   geovr.page = data.page;
-  geovr.send = (event) => setTriggerValue("event", { ...event, cameras: geovr.cameras.toString() });
+  // As state, which every request carries. A trigger is lost if the next request overtakes it.
+  geovr.send = (click) => {
+    const waiting = geovr.clicks.filter(({ number }) => number > data.applied);
+    const number = (waiting.at(-1)?.number ?? data.applied) + 1;
+    geovr.clicks = [...waiting, { ...click, number, cameras: geovr.cameras.toString() }];
+    setStateValue("clicks", geovr.clicks);
+  };
   geovr.keepCameras();
 }
