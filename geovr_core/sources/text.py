@@ -4,26 +4,15 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-import chardet
+from turbohtml.detect import detect
 
-# Unicode, and the code pages in which Excel saves CSV files.
-_ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
-    *("cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp874"),
-    *("cp932", "cp949", "gb18030", "big5"),
-)
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0b-\x1f\x7f\u200b\ufeff\ud800-\udfff]")
 _SEPARATOR = re.compile(r"[,;|\n、，；]")
 
 
 def text_of(content: bytes) -> str:
-    """The bytes as text, in whichever encoding they have."""
-    # A table's paths and numbers would drown out the few words that tell its code page.
-    lines = (line for line in content.splitlines() if not line.isascii())
-    words = (word for line in lines for word in re.split(rb"[\s,;]", line) if not word.isascii())
-    telling = b" ".join(words)
-    found = chardet.detect(telling, max_bytes=len(telling) + 1, include_encodings=_ENCODINGS)
-    return content.decode(found["encoding"] or "utf-8", errors="replace")
+    """The bytes as text, in the encoding that a web browser would take them for."""
+    return content.decode(detect(content).codec or "ascii").removeprefix("\ufeff")
 
 
 def tidy(text: str) -> str:

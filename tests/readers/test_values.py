@@ -100,6 +100,8 @@ def test_tags_follow_their_column():
     [
         ("cp1252", "Søren"),
         ("cp1252", "Peña João città"),
+        ("cp1252", "café Müller Tromsø"),
+        ("cp1254", "İstanbul Eskişehir dağ"),
         ("cp1250", "Łódź Dvořák Plzeň"),
         ("cp1251", "Москва дом"),
         ("cp1253", "Αθήνα σπίτι"),
