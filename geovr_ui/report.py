@@ -77,7 +77,8 @@ def make_report(
     concepts = report_concepts(store, names)
     if not concepts:
         raise GeoVRError("The library is empty. Add photos with `geovr import` or `collect`.")
-    rows = _rows(store, concepts, settings, progress)
+    if not (rows := ranking.rank_only(store, concepts, settings, progress)):
+        raise GeoVRError("The photos are still being prepared. Try again when that has ended.")
     if names:  # A q-value would flatter a choice of the best.
         rows = [replace(row, q_value=None) for row in rows]
     depth = min(settings.top, max(1, MOST_PICTURES // max(sum(row.regions for row in rows), 1)))
@@ -144,18 +145,6 @@ def along_axis(values: Sequence[float]) -> partial[np.ndarray]:
 
 def open_picture(stored: Path) -> Image.Image:
     return Image.open(BytesIO(picture_bytes(stored))).convert("RGB")
-
-
-def _rows(
-    store: Store, concepts: Sequence[Concept], settings: Settings, progress: Progress
-) -> list[ranking.Row]:
-    rows = []
-    for concept, (answer,) in ranking.solve(store, concepts, [settings]):
-        rows.append(ranking.make_row(concept, answer))
-        progress("Analysing concepts", len(rows), len(concepts))
-    if not rows:
-        raise GeoVRError("The photos are still being prepared. Try again when that has ended.")
-    return ranking.finish(rows, settings)
 
 
 def _thumbnails(store: Store, shelves: Sequence[Iterable[Photo]]) -> dict[Photo, str]:

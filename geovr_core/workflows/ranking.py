@@ -68,11 +68,15 @@ def rank(
 ) -> list[Row]:
     """Every concept whose features are ready, the most regional first."""
     if (rows := cached_rows(store, settings)) is None:
-        rows, total = [], len(store.concepts.all())
-        for row in fresh_rows(store, settings, scheduler):
-            rows.append(row)
-            progress("Analysing concepts", len(rows), total)
+        rows = _counted(fresh_rows(store, settings, scheduler), len(store.concepts.all()), progress)
     return finish(rows, settings)
+
+
+def rank_only(
+    store: Store, concepts: Sequence[Concept], settings: Settings, progress: Progress = silent
+) -> list[Row]:
+    """As `rank`, for some of the concepts."""
+    return finish(_counted(_rows(store, concepts, settings), len(concepts), progress), settings)
 
 
 def cached_rows(store: Store, settings: Settings) -> list[Row] | None:
@@ -88,9 +92,9 @@ def fresh_rows(store: Store, settings: Settings, scheduler: str | None = None) -
         key, concepts = _table_key(store, settings), store.concepts.all()
         complete = all(Inquiry(store, c, settings).complete for c in concepts if c.photos)
     rows = []
-    for concept, (answer,) in solve(store, concepts, [settings], scheduler):
-        rows.append(make_row(concept, answer))
-        yield rows[-1]
+    for row in _rows(store, concepts, settings, scheduler):
+        rows.append(row)
+        yield row
     if complete and key == _table_key(store, settings):
         store.results.put(key, list(map(vars, rows)))
 
@@ -171,7 +175,22 @@ def solve(
             yield inquiry.concept, answers
 
 
-def make_row(concept: Concept, answer: Answer) -> Row:
+def _rows(
+    store: Store, concepts: Sequence[Concept], settings: Settings, scheduler: str | None = None
+) -> Iterator[Row]:
+    for concept, (answer,) in solve(store, concepts, [settings], scheduler):
+        yield _row(concept, answer)
+
+
+def _counted(coming: Iterator[Row], total: int, progress: Progress) -> list[Row]:
+    rows = []
+    for row in coming:
+        rows.append(row)
+        progress("Analysing concepts", len(rows), total)
+    return rows
+
+
+def _row(concept: Concept, answer: Answer) -> Row:
     layout, ordering = answer
     regions = layout["regions"]
     return Row(
