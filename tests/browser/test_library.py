@@ -185,10 +185,8 @@ def test_a_visitor_can_only_look(page, library, service, tmp_path):
             visit(page, f"{site}/library?{asked}")
             expect(listed(page).first).to_have_text("house")
             # The server acts only on widgets that it has made, and here it makes none.
-            assert (
-                page.locator("[data-testid^=stBaseButton], input:visible, [role=dialog]").count()
-                == 0
-            )
+            widgets = page.locator("[data-testid^=stBaseButton], input:visible, [role=dialog]")
+            assert widgets.count() == 0
             assert "private" not in page.locator("body").inner_text()
     assert own_concepts(library) == {"house": 1, "tree": 1}
 

@@ -5,7 +5,7 @@ from geovr_core import Library
 from geovr_core.workflows.indexing import index
 from geovr_core.workflows.ingest import ingest
 from tests.annotation.libraries import drawn, holiday, pictures, taught_library  # noqa: F401
-from tests.dashboard import map_frame, photos_shown, query, serving, settle
+from tests.dashboard import map_frame, photos_shown, query, serving, settle, visit
 
 
 @pytest.fixture(scope="module")
@@ -84,6 +84,14 @@ def test_a_photo_gives_its_words_look_alikes_and_regions(page, site, library):
     page.get_by_role("button", name="Search by this photo").first.click()
     expect(page.locator(".gv-example .gv-card")).to_be_visible()
     assert set(query(page)) == {"like"}
+
+
+def test_a_visitor_cannot_save_a_search(page, library):
+    with serving(library.store.folder, "--host", "0.0.0.0") as site:
+        visit(page, f"{site}/search?q=boat&dialog=save")
+        expect(page.locator(".gv-results .gv-card").first).to_be_visible()
+        expect(page.get_by_role("button", name="Save as a concept")).to_have_count(0)
+        expect(page.get_by_role("dialog")).to_have_count(0)
 
 
 def test_explore_hides_a_misfiled_photo(page, site, library):
