@@ -58,6 +58,7 @@ def _report(store: Store, result: Result) -> None:
     _download(
         f"{file_name(result.concept) if names else 'geovr'}-report.html",
         lambda: make_report(store, names, result.settings).html.encode(),
+        "one-word" if names else "all-words",
     )
 
 
@@ -89,21 +90,21 @@ def _training_set(store: Store, result: Result) -> None:
         format_func="Up to {:,} a region".format,
         label_visibility="collapsed",
     )
-    _download(name, build if result.coverage else None)
+    _download(name, build if result.coverage else None, f"{size}-a-region")
 
 
 def _describe(title: str, text: str) -> None:
     page.html("share_offer.html", title=title, text=text)
 
 
-def _download(name: str, build: Callable[[], bytes] | None) -> None:
+def _download(name: str, build: Callable[[], bytes] | None, choice: str = "") -> None:
     """With nothing to build it is disabled, and the server holds no file to ask for."""
     kind = name.rsplit(".")[-1]
     st.download_button(
         f"Download {kind.upper()}",
         build or b"",
         name,
-        key=f"download-{kind}",
+        key=f"download-{kind}-{choice}",
         on_click="ignore",
         type="primary",
         icon=":material/download:",

@@ -84,6 +84,12 @@ def settle(page):
     assert page.get_by_test_id("stException").count() == 0
 
 
+def shows(page, settings):
+    """Waits for the result at a radius, α, top-N and method, such as "500 0.85 5 robust"."""
+    expect(page.locator(".gv-status")).to_have_attribute("data-settings", settings)
+    settle(page)
+
+
 def query(page):
     return dict(parse_qsl(urlsplit(page.evaluate("location.href")).query))
 

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests import dashboard
-from tests.dashboard import arrives, camera, choose, map_frame, nudge, query, settle, visit
+from tests.dashboard import arrives, camera, choose, map_frame, nudge, query, settle, shows, visit
 
 HOUSE, KYOTO = "house (drawn)", "Near Kyoto, Japan"
 
@@ -22,11 +22,6 @@ def shelf(page, name):
 
 def ids(locator):
     return locator.locator("[data-photo]").evaluate_all("all => all.map(e => +e.dataset.photo)")
-
-
-def shows(page, settings):
-    expect(page.locator(".gv-status")).to_have_attribute("data-settings", settings)
-    settle(page)
 
 
 def test_sliders_change_the_result_and_leave_the_map_alone(page, sample_site, sample_library):

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.dashboard import nudge, query, settle, visit
+from tests.dashboard import nudge, query, settle, shows, visit
 
 HOUSE = "house (drawn)"
 CROSSING_MS = 400
@@ -84,14 +84,14 @@ def test_a_slider_goes_along_to_the_next_page(page, line, sample_site):
 def test_back_and_forward_move_the_sliders(page, line, sample_site):
     visit(page, sample_site)
     nudge(page, "Region radius")
-    ends_at(page, radius="600")
+    shows(page, "600 0.85 5 robust")
     line.unanswered(page.go_back, click(page, "Distinctive"))
     ends_at(page, radius=None, distinctive="1")
     sliders = page.get_by_test_id("stSliderThumbValue")
     expect(sliders).to_have_text(["500 km", "0.85", "5"])
 
     nudge(page, "Top photos")
-    ends_at(page, distinctive="1", top="6")
+    shows(page, "500 0.85 6 robust")
     page.go_back()
     expect(sliders).to_have_text(["500 km", "0.85", "5"])
     page.go_forward()
@@ -109,7 +109,8 @@ def test_a_slider_keeps_the_keyboard(page, sample_site):
 def test_a_click_waits_for_the_script_that_hears_it(page, sample_site):
     waiting = []
     page.route("**/BidiComponent*.js", lambda route: waiting.append(route))
-    page.goto(sample_site)
+    with page.expect_request("**/BidiComponent*.js"):
+        page.goto(sample_site)
     button = page.get_by_role("button", name="Distinctive")
     expect(button).to_have_css("pointer-events", "none")
     waiting[0].continue_()

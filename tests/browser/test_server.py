@@ -8,6 +8,7 @@ import pytest
 import requests
 from playwright.sync_api import expect
 
+from geovr_core.library.store import Store
 from geovr_ui.serve_command import dashboard_folder
 from tests import dashboard
 from tests.dashboard import visit
@@ -56,9 +57,13 @@ def test_streamlit_runs_it_from_any_folder_on_loopback_only(page, folder, tmp_pa
 
 def test_a_first_run_without_weights_offers_sift(page, tmp_path):
     no_weights = {"GEOVR_WEIGHTS": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path / "cache")}
+    # Else a slow browser could arrive after the drawing has ended.
+    drawing = Store(tmp_path / "library").lock("jobs-sample")
+    drawing.acquire()
     with dashboard.serving(tmp_path / "library", env=no_weights) as site:
         page.goto(site)
         expect(page.locator(".gv-welcome")).to_contain_text("drawing a sample")
+        drawing.release()
         notice = page.locator(".gv-notice")
         expect(notice).to_contain_text("no DINOv2 weights", timeout=240_000)
         notice.get_by_role("button", name="Use SIFT instead").click()

@@ -4,7 +4,7 @@ from zipfile import ZipFile
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.dashboard import settle
+from tests.dashboard import choose, settle
 
 LOADED = "[...document.images].filter(image => image.naturalWidth).length"
 PAPER = "getComputedStyle(document.body).backgroundColor"
@@ -17,10 +17,9 @@ def open_share(page, site, **address):
     expect(page.locator(".gv-training")).to_be_visible()
 
 
-def choose(page, label, option):
-    page.get_by_role("combobox", name=label).click()
-    page.get_by_role("option", name=option).click()
-    page.wait_for_timeout(300)  # For the script to start.
+def choose_file(page, label, option, button):
+    choose(page, label, option)
+    expect(page.locator(f".st-key-download-{button}")).to_be_visible()
     settle(page)
 
 
@@ -37,7 +36,7 @@ def test_the_share_dialog_answers_and_gives_all_three_files(page, sample_site, t
     expect(page.locator(".gv-training")).to_contain_text("points (95% interval)")
 
     assert Image.open(download(page, "PNG", tmp_path)).size == (2560, 1440)
-    choose(page, "Photos a region", "Up to 20 a region")
+    choose_file(page, "Photos a region", "Up to 20 a region", "zip-20-a-region")
     names = ZipFile(download(page, "ZIP", tmp_path)).namelist()
     assert "house-drawn/manifest.csv" in names
     assert sum(name.endswith(".jpg") for name in names) == 8 * 20
@@ -56,7 +55,7 @@ def test_a_report_of_all_words_follows_the_dark_and_prints_light(page, sample_si
     open_share(page, sample_site, word="pyramid (drawn)", top=1)
     expect(page.locator(".gv-offer p").first).to_have_css("color", "rgb(156, 167, 188)")
     expect(page.locator(".gv-training")).to_contain_text("cannot be tested")
-    choose(page, "Words", "All 8 words")
+    choose_file(page, "Words", "All 8 words", "html-all-words")
     page.goto(download(page, "HTML", tmp_path).as_uri())
     assert page.locator("section .map").count() == 8
     assert page.evaluate(LOADED) == page.locator(".region").count() > 40
