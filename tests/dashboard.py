@@ -96,9 +96,11 @@ def query(page):
 
 def map_frame(page, name="map"):
     """The map's frame, once it has drawn a scene. `leafletMap` in it is the map."""
-    frame = page.wait_for_selector(f".st-key-map-{name} iframe").content_frame()
-    frame.wait_for_function("window.shownScene")
-    return frame
+    frame = f".st-key-map-{name} iframe"
+    # From outside: a wait that starts inside a frame before its document has come may never end.
+    drawn = "frame => document.querySelector(frame)?.contentWindow.shownScene"
+    page.wait_for_function(drawn, arg=frame)
+    return page.wait_for_selector(frame).content_frame()
 
 
 def nudge(page, label, key="ArrowRight"):
@@ -108,8 +110,10 @@ def nudge(page, label, key="ArrowRight"):
 
 def photos_shown(page):
     """The ids of all the photos on the page, its maps included."""
-    read = "[...document.querySelectorAll('[data-photo]')].map(each => +each.dataset.photo)"
-    return {photo for frame in page.frames for photo in frame.evaluate(read)}
+    read = """() => [window, ...Array.from(frames)]
+        .flatMap(each => [...each.document.querySelectorAll('[data-photo]')])
+        .map(each => +each.dataset.photo)"""
+    return set(page.evaluate(read))
 
 
 def visit(page, address):
