@@ -2,7 +2,6 @@
 
 import json
 import math
-import resource
 import subprocess
 import sys
 import tempfile
@@ -21,6 +20,7 @@ from sklearn.model_selection import GroupKFold
 from threadpoolctl import threadpool_limits
 
 from benchmarks.flickr3k import FOLDER
+from benchmarks.timing import child_memory, seconds
 from geovr_core.annotation.metrics import measure, top_words
 from geovr_core.annotation.stacked import StackedAnnotator
 from geovr_core.annotation.vocabulary import MOST_WORDS, fold, is_word, label_matrix, shared_words
@@ -141,12 +141,11 @@ def memory(photos: int = 100_000) -> Iterator[Row]:
         _fill(store, photos)
         row: Row = {"Library": f"{photos:,} photos, {MOST_WORDS:,} words"}
         command = ["-m", "geovr_ui", "search", "word1", "--library", folder]
-        subprocess.run([sys.executable, *command], check=True, capture_output=True)
-        used = resource.getrusage(resource.RUSAGE_CHILDREN)
-        row |= {
-            "Peak GB": used.ru_maxrss * 1024 / 1e9,
-            "Train, CPU s": used.ru_utime + used.ru_stime,
-        }
+        with child_memory() as peak:
+            row["Train, s"] = seconds(
+                subprocess.run, [sys.executable, *command], check=True, capture_output=True
+            )
+        row["Peak GB"] = peak[0] / 1000
         search(model := trained(store), ["word2"])
         row["A search, ms"] = 1000 * min(timeit.repeat(lambda: search(model, ["word1"]), number=1))
         yield row
