@@ -1,5 +1,7 @@
 """Clicks on the page's own HTML and maps come in here (see static/bridge.js)."""
 
+from collections.abc import Container
+
 import streamlit as st
 
 from geovr_ui import address
@@ -10,16 +12,16 @@ _KEY = "bridge"
 _mount = st.components.v2.component("geovr_bridge", js=static_text("bridge.js"))
 
 
-def apply_clicks(tab: Tab) -> None:
+def apply_clicks(tab: Tab, pages: Container[str]) -> None:
     """The browser sends each with every request, until it hears that it was applied."""
     for click in st.session_state.get(_KEY, {}).get("clicks") or ():
         if click["number"] <= tab.last_click:
             continue
-        parts = click["set"]
-        if page := click.get("page"):
-            address.go_to(page, parts)
-        else:
+        parts, page = click["set"], click.get("page")
+        if not page:
             address.change({"page": None} | parts if "region" in parts else parts)
+        elif page in pages:
+            address.go_to(page, parts)
         tab.cameras, tab.last_click = click["cameras"], click["number"]
         tab.flights += bool(parts.get("focus") or parts.get("region"))
 

@@ -31,7 +31,7 @@ def main() -> None:
     current = st.navigation(list(pages.values()), position="hidden")
     name = current.url_path or MENU[0]
     here = tab.catch_up(name)
-    bridge.apply_clicks(here)
+    bridge.apply_clicks(here, pages)
     if here.page != name:
         st.switch_page(pages[here.page], query_params=here.parts)
     tab.show_address(here)

@@ -98,6 +98,13 @@ def test_back_and_forward_move_the_sliders(page, line, sample_site):
     expect(sliders).to_have_text(["500 km", "0.85", "6"])
 
 
+def test_a_click_for_an_unknown_page_is_ignored(page, sample_site):
+    visit(page, sample_site)
+    page.evaluate("geovr.send({set: {}, page: 'nowhere'})")
+    click(page, "Distinctive")()
+    ends_at(page, distinctive="1")
+
+
 def test_a_slider_keeps_the_keyboard(page, sample_site):
     visit(page, f"{sample_site}/?alpha=0.55")
     page.get_by_role("slider", name="Local or global look").focus()

@@ -184,9 +184,9 @@ def test_a_visitor_can_only_look(page, library, service, tmp_path):
         for asked in ("tab=import", "dialog=delete&concept=house", "dialog=sample"):
             visit(page, f"{site}/library?{asked}")
             expect(listed(page).first).to_have_text("house")
-            # The server acts only on widgets that it has made, and here it makes none.
-            widgets = page.locator("[data-testid^=stBaseButton], input:visible, [role=dialog]")
-            assert widgets.count() == 0
+            # The server acts only on widgets that it has made, and this page makes none.
+            widgets = "[data-testid^=stBaseButton], input:not(.st-key-revision *), [role=dialog]"
+            assert page.locator(widgets).count() == 0
             assert "private" not in page.locator("body").inner_text()
     assert own_concepts(library) == {"house": 1, "tree": 1}
 
