@@ -55,20 +55,24 @@ class Parameter(Generic[Value]):
 def change(parts: Mapping[str, object]) -> None:
     """The next run shows it. None removes a part."""
     here = tab.current()
-    here.move(here.page, here.with_parts(parts))
+    here.move(here.page, merged(here.parts, parts))
 
 
 def fill_in(parts: Mapping[str, object]) -> None:
     """What the page chose, as it drew, where the address left it open."""
     here = tab.current()
-    here.parts = here.with_parts(parts)
+    here.parts = merged(here.parts, parts)
     tab.show_address(here)
 
 
 def go_to(page: str, parts: Mapping[str, object]) -> None:
     """The next run opens the page, with these changes to the shared parts."""
-    wanted = {**shared_parts(), **parts}
-    tab.current().move(page, {name: str(value) for name, value in wanted.items() if value})
+    tab.current().move(page, merged(shared_parts(), parts))
+
+
+def merged(parts: Mapping[str, str], changes: Mapping[str, object]) -> dict[str, str]:
+    both = {**parts, **changes}
+    return {name: str(value) for name, value in both.items() if value not in (None, "")}
 
 
 def within(kind: Callable[[float], Value], ends: tuple[float, float]) -> Callable[[str], Value]:

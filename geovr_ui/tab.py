@@ -5,7 +5,7 @@ undo that change, so the server keeps the address too, and numbers its changes.
 """
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -40,16 +40,12 @@ class Tab:
         if (page, parts) != (self.page, self.parts):
             self.page, self.parts, self.revision = page, parts, self.revision + 1
 
-    def with_parts(self, parts: Mapping[str, object]) -> dict[str, str]:
-        """None removes a part."""
-        merged = {**self.parts, **parts}
-        return {name: str(value) for name, value in merged.items() if value not in (None, "")}
-
     def widget_key(self, name: str, value: Any, on_change: Callable[[Any], None]) -> str:
         """For a widget that shows `value`. `on_change` gets the user's, before the next run draws.
 
         A value from elsewhere makes a new widget: requests under way still carry the old one's.
         """
+        # By page too: a key shared between pages would leave the new page's widget unset.
         known = self.widgets.get((self.page, name))
         if known and known.value == value and known.key in st.session_state:
             key = known.key

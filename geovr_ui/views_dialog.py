@@ -19,7 +19,7 @@ def views_dialog(path: str) -> None:
             name = tidy_name(row.text_input("Name this view", max_chars=100))
             if row.form_submit_button("Save", type="primary") and name:
                 here = tab.current()
-                query = urlencode(here.with_parts({"dialog": None}))
+                query = urlencode(address.merged(here.parts, {"dialog": None}))
                 save_view(store, name, f"./{path}?{query}#{here.cameras}")
     for number, (name, view) in enumerate(saved_views(store).items()):
         with st.container(horizontal=True, vertical_alignment="center"):
