@@ -7,12 +7,10 @@ import time
 import numpy as np
 import pytest
 from PIL import Image
-from typer.testing import CliRunner
 
 from benchmarks.cluster import loopback_cluster
 from geovr_core import Library
 from geovr_core import executor as executors
-from geovr_core.cli import app
 from geovr_core.errors import GeoVRError
 from geovr_core.executor import open_executor, run_all
 from geovr_core.features import feature_kind
@@ -20,6 +18,7 @@ from geovr_core.sources.pixels import encode
 from geovr_core.sources.record import PhotoRecord
 from geovr_core.workflows.feature_sets import FeatureSet
 from geovr_core.workflows.ingest import ingest
+from tests.command_line import output_of
 from tests.features.pictures import scene
 
 PHOTOS, CONCEPTS = 80, 4
@@ -65,10 +64,6 @@ def stored_rows(library, kind):
     return rows
 
 
-def geovr(*arguments):
-    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False).stdout
-
-
 def assert_same_rows(ours, theirs):
     assert len(ours) == CONCEPTS
     for one, other in zip(ours, theirs, strict=True):
@@ -81,9 +76,9 @@ def assert_same_rows(ours, theirs):
 def test_a_cluster_gives_the_local_results(method, kind, cluster, local, tmp_path):
     remote = filled(Library(tmp_path))
     options = "--library", tmp_path, "--scheduler", cluster.address, "--method", method
-    assert_same_rows(json.loads(geovr("rank", "--json", *options)), local.rank(method=method))
+    assert_same_rows(json.loads(output_of("rank", "--json", *options)), local.rank(method=method))
     assert np.array_equal(stored_rows(remote, kind), stored_rows(local, kind))
-    assert geovr("precompute", *options).startswith(f"{CONCEPTS} concepts ready")
+    assert output_of("precompute", *options).startswith(f"{CONCEPTS} concepts ready")
 
 
 def test_tasks_run_on_both_workers_and_their_errors_come_back(cluster):

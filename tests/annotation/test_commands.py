@@ -1,15 +1,10 @@
 import json
 
 import pytest
-from typer.testing import CliRunner
 
-from geovr_core.cli import app
 from geovr_core.errors import GeoVRError
 from tests.annotation.libraries import KINDS, pictures
-
-
-def geovr(*arguments):
-    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False).stdout
+from tests.command_line import output_of
 
 
 @pytest.fixture(scope="module")
@@ -27,14 +22,14 @@ def folder(tmp_path_factory):
 def test_annotate_gives_words_look_alikes_and_regions(taught_library, folder):
     files = folder / "boat0.jpg", folder / "flower0.jpg"
     common = "--library", taught_library.store.folder, "--top", 3, "--concept", "boat"
-    boat, flower = json.loads(geovr("annotate", *files, *common, "--json"))
+    boat, flower = json.loads(output_of("annotate", *files, *common, "--json"))
     assert (boat["words"][0]["word"], flower["words"][0]["word"]) == ("boat", "flower")
     assert boat["words"][0]["confidence"] > 0.5 > boat["words"][1]["confidence"]
     assert ["boat" in photo["path"] for photo in boat["similar"]] == [True] * 3
     likeness = [region["similarity"] for region in boat["regions"]]
     assert likeness == sorted(likeness, reverse=True)
     assert likeness[-1] > flower["regions"][0]["similarity"]
-    assert geovr("annotate", files[0], *common).startswith(f"{files[0]}: boat ")
+    assert output_of("annotate", files[0], *common).startswith(f"{files[0]}: boat ")
 
 
 @pytest.mark.parametrize(
@@ -42,21 +37,23 @@ def test_annotate_gives_words_look_alikes_and_regions(taught_library, folder):
 )
 def test_annotate_names_a_bad_file(tmp_path, folder, name, cause):
     with pytest.raises(GeoVRError, match=f"{name}.*{cause}"):
-        geovr("annotate", folder / "cat0.jpg", folder / name, "--library", tmp_path)
+        output_of("annotate", folder / "cat0.jpg", folder / name, "--library", tmp_path)
 
 
 def test_search_lists_and_saves(taught_library, copy_of):
     library = copy_of(taught_library)
     common = "search", "cat", "--library", library.store.folder
-    hits = json.loads(geovr(*common, "--untagged", "--limit", 2, "--json"))
+    hits = json.loads(output_of(*common, "--untagged", "--limit", 2, "--json"))
     assert [(hit["path"][:12], hit["tagged"]) for hit in hits] == [("/holiday/cat", False)] * 2
-    assert len(geovr(*common, "--limit", 7, "--save", "kitties").splitlines()) == 1 + 7
+    assert len(output_of(*common, "--limit", 7, "--save", "kitties").splitlines()) == 1 + 7
     assert library.store.concepts.get("kitties").photos == 7
 
 
 @pytest.mark.parametrize(("features", "least_map"), [("dinov2", 0.99), ("hlac", 0.6)])
 def test_evaluate_measures_the_test_rows(folder, features, least_map):
-    found = json.loads(geovr("evaluate", folder / "labels.csv", "--features", features, "--json"))
+    found = json.loads(
+        output_of("evaluate", folder / "labels.csv", "--features", features, "--json")
+    )
     assert set(found) == {"precision", "recall", "f1", "words_recalled", "map", "words"}
     assert found["words_recalled"] == found["words"] == 6
     assert found["map"] > least_map
@@ -75,7 +72,7 @@ def test_evaluate_measures_the_test_rows(folder, features, least_map):
 def test_evaluate_names_what_is_wrong_with_a_table(folder, rows, cause):
     (folder / "bad.csv").write_text(rows)
     with pytest.raises(GeoVRError, match=cause):
-        geovr("evaluate", folder / "bad.csv")
+        output_of("evaluate", folder / "bad.csv")
 
 
 def test_annotate_needs_a_file(taught_library):

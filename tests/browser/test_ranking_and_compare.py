@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.dashboard import choose, query, settle, visit
+from tests.dashboard import choose, query, settle, shows, visit
 
 HOUSE = "house (drawn)"
 
@@ -69,7 +69,7 @@ def test_other_settings_and_the_other_method(page, sample_site):
     expect(page.locator(".st-key-panel-rank .gv-chosen")).to_have_text("1")
     expect(page.locator(".st-key-panel-kept .gv-chosen")).to_have_text("100")
     page.locator(".st-key-panel-kept").get_by_title("250 km, α 0.7, top 10:").click()
-    expect(page.locator(".gv-status")).to_have_attribute("data-settings", "250 0.7 10 robust")
+    shows(page, "250 0.7 10 robust")
 
     page.get_by_role("button", name="Robust and classic").click()
     grids = page.locator(".gv-methods .gv-grid")

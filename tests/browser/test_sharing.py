@@ -4,15 +4,14 @@ from zipfile import ZipFile
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.dashboard import choose, settle
+from tests.dashboard import choose, settle, visit
 
 LOADED = "[...document.images].filter(image => image.naturalWidth).length"
 PAPER = "getComputedStyle(document.body).backgroundColor"
 
 
 def open_share(page, site, **address):
-    page.goto(f"{site}/?{urlencode(address)}")
-    settle(page)
+    visit(page, f"{site}/?{urlencode(address)}")
     page.get_by_role("button", name="Share").click()
     expect(page.locator(".gv-training")).to_be_visible()
 

@@ -10,13 +10,12 @@ import numpy as np
 import pytest
 from PIL import Image
 from PIL.ExifTags import GPS
-from typer.testing import CliRunner
 
 from geovr_core import GeoVRError
-from geovr_core.cli import app
 from geovr_core.workflows import uploads
 from geovr_core.workflows.importing import ImportRequest, preview, skipped_file
 from geovr_core.workflows.jobs import run_here
+from tests.command_line import output_of
 from tests.library_state import files_in
 from tests.photo_files import noise, takeout, write_photo
 
@@ -26,8 +25,7 @@ def counts(imported):
 
 
 def geovr(library, *arguments):
-    arguments = [*map(str, arguments), "--library", str(library.store.folder)]
-    return CliRunner().invoke(app, arguments, catch_exceptions=False).stdout
+    return output_of(*arguments, "--library", library.store.folder)
 
 
 def test_importing_again_adds_only_what_is_new_or_changed(library, album):
