@@ -17,6 +17,7 @@ from geovr_core.features import feature_kind
 from geovr_core.sources.pixels import encode
 from geovr_core.sources.record import PhotoRecord
 from geovr_core.workflows.feature_sets import FeatureSet
+from geovr_core.workflows.indexing import index
 from geovr_core.workflows.ingest import ingest
 from tests.command_line import output_of
 from tests.features.pictures import scene
@@ -38,7 +39,9 @@ def doomed_cluster(tmp_path):
 
 @pytest.fixture(scope="module")
 def local(tmp_path_factory):
-    return filled(Library(tmp_path_factory.mktemp("local")))
+    library = filled(Library(tmp_path_factory.mktemp("local")))
+    index(library.store)
+    return library
 
 
 def filled(library):
